@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 )
 
@@ -25,8 +26,23 @@ var (
 	Tofu         = CLI{"tofu", "1.11.5"}
 )
 
-// CLIs are the three on which results are compared with the bare command's.
-var CLIs = []CLI{Terraform157, Terraform, Tofu}
+// CLIs are those on which results are compared with the bare command's.
+var CLIs = comparedCLIs()
+
+// comparedCLIs lets TFWRAP_TEST_CLIS name others, as in "terraform-1.16.0,tofu-1.12.6". Each must
+// lie in the cache of programs, as those of scripts/programs.txt do.
+func comparedCLIs() []CLI {
+	list := os.Getenv("TFWRAP_TEST_CLIS")
+	if list == "" {
+		return []CLI{Terraform157, Terraform, Tofu}
+	}
+	var clis []CLI
+	for release := range strings.SplitSeq(list, ",") {
+		name, version, _ := strings.Cut(release, "-")
+		clis = append(clis, CLI{name, version})
+	}
+	return clis
+}
 
 func (c CLI) String() string { return c.Name + "-" + c.Version }
 

@@ -38,6 +38,7 @@ const (
 	PlanStale            Cause = "plan-stale"
 	DiskFull             Cause = "disk-full"
 	ResourceLimit        Cause = "resource-limit"
+	InitRequired         Cause = "init-required"
 	ConfigError          Cause = "config-error"
 	Unknown              Cause = "unknown"
 )
@@ -53,6 +54,6 @@ func Causes() []Cause {
 		CredentialsMissing, CredentialsExpired, PermissionDenied,
 		RateLimited, QuotaExceeded, AlreadyExists, DependencyViolation,
 		StateLocked, StateNotSaved, PlanStale,
-		DiskFull, ResourceLimit, ConfigError, Unknown,
+		DiskFull, ResourceLimit, InitRequired, ConfigError, Unknown,
 	}
 }

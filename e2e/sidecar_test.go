@@ -16,6 +16,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/journal"
 	"github.com/tfwrap/tfwrap/internal/journal/journaltest"
 	"github.com/tfwrap/tfwrap/internal/proc"
+	"github.com/tfwrap/tfwrap/internal/redact"
 	"github.com/tfwrap/tfwrap/internal/standin/github"
 	"github.com/tfwrap/tfwrap/internal/standin/releases"
 	"github.com/tfwrap/tfwrap/internal/testenv"
@@ -156,7 +157,7 @@ func TestSidecarSendsItsTokenToItsOwnGitHubOnly(t *testing.T) {
 func TestSidecarReportsWhatDiedAsItStops(t *testing.T) {
 	t.Parallel()
 	s, hub := testenv.New(t, testenv.Terraform), github.New(t)
-	run, err := journal.Open(home.Dir(s.Home).Journal()).Begin(journaltest.Plan(time.Now()), "")
+	run, err := journal.Open(home.Dir(s.Home).Journal()).Begin(redact.Stored(journaltest.Plan(time.Now())), "")
 	testenv.Must(t, err)
 	sidecar := companion.Start(t, sidecarCommand(s, hub))
 	sidecar.AwaitMetric("tfwrap_runs_in_progress 1")

@@ -15,19 +15,20 @@ import (
 	"github.com/tfwrap/tfwrap/internal/nested"
 	"github.com/tfwrap/tfwrap/internal/prepare"
 	"github.com/tfwrap/tfwrap/internal/publish"
+	"github.com/tfwrap/tfwrap/internal/redact"
 	"github.com/tfwrap/tfwrap/internal/report"
 )
 
 // publish takes the report through redaction to the terminal, the journal, the outbox and GitHub.
 func (r *run) publish(ctx context.Context) {
 	final, settles := r.conclude()
-	if r.outer != "" && r.outer.Hand(final) == nil {
+	if r.outer != "" && r.outer.Hand(final.View()) == nil {
 		return
 	}
 	r.record.begin() // for a run that failed before it had a project
 	_ = r.record.entry.Finish(final)
-	r.writeReportFile(final)
-	r.show(final)
+	r.writeReportFile(final.View())
+	r.show(final.View())
 	if r.journalled() {
 		r.deliver(ctx, final, settles)
 	}
@@ -35,7 +36,7 @@ func (r *run) publish(ctx context.Context) {
 
 // conclude returns the final, redacted report. settles says that if the run passed, the project's
 // earlier findings are resolved: a passing `output` or `init` proves no such thing.
-func (r *run) conclude() (final report.Report, settles bool) {
+func (r *run) conclude() (final redact.Report, settles bool) {
 	rec := r.record
 	rec.Finished = time.Now().UTC()
 	var inner []report.Report
@@ -108,7 +109,7 @@ func (r *run) showEarly(findings []report.Finding) {
 }
 
 // deliver posts the report, together with those of runs that died before they could.
-func (r *run) deliver(ctx context.Context, final report.Report, settles bool) {
+func (r *run) deliver(ctx context.Context, final redact.Report, settles bool) {
 	publisher := publish.Publisher{Env: r.env, Home: prepare.Home(r.env, r.cwd)}
 	if r.runner != nil {
 		publisher.Operator = r.runner.Operator
@@ -117,7 +118,7 @@ func (r *run) deliver(ctx context.Context, final report.Report, settles bool) {
 	if r.runner != nil {
 		_ = r.journal().Trim(r.runner.Operator.Journal)
 	}
-	if !report.HasProblem(final.Findings) && (final.Failed || !settles) {
+	if view := final.View(); !report.HasProblem(view.Findings) && (view.Failed || !settles) {
 		return
 	}
 	if r.record.noTarget != nil {

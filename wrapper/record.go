@@ -91,8 +91,9 @@ func (rec *record) follow(phase string, mode report.Mode, pid int) func(watch.Sn
 	if rec.entry == nil {
 		return func(watch.Snapshot) {}
 	}
-	sofar := rec.redactor().Report(rec.Report)
-	sofar.Mode, sofar.ModeReason = mode, ""
+	started := rec.Report
+	started.Mode, started.ModeReason = mode, ""
+	sofar := rec.redactor().Report(started)
 	terraform, _ := proc.Identify(pid)
 	var last watch.Snapshot
 	var written time.Time

@@ -13,6 +13,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/history"
 	"github.com/tfwrap/tfwrap/internal/journal"
 	"github.com/tfwrap/tfwrap/internal/journal/journaltest"
+	"github.com/tfwrap/tfwrap/internal/redact"
 	"github.com/tfwrap/tfwrap/internal/report"
 	"github.com/tfwrap/tfwrap/internal/testenv"
 )
@@ -35,11 +36,11 @@ func TestIndexFollowsTheJournal(t *testing.T) {
 	want()
 	journaltest.Add(t, j, journaltest.Crash(time.Now().Add(-time.Hour)))
 	r := journaltest.Plan(time.Now())
-	run, err := j.Begin(r, "")
+	run, err := j.Begin(redact.Stored(r), "")
 	testenv.Must(t, err)
 	defer run.Close()
 	want(journal.Running, journal.Failed)
-	testenv.Must(t, run.Finish(r))
+	testenv.Must(t, run.Finish(redact.Stored(r)))
 	want(journal.Passed, journal.Failed)
 	testenv.Must(t, j.Trim(config.Budget{MaxBytes: 1}))
 	want(journal.Passed)
@@ -50,7 +51,7 @@ func TestListingNamesADamagedRecordAndGoesOn(t *testing.T) {
 	j := journal.Open(dir)
 	crash := journaltest.Add(t, j, journaltest.Crash(time.Now().Add(-time.Hour)))
 	damaged := testenv.WriteFile(t, filepath.Join(dir, "ended", "20200101-000000-1.json"), "{")
-	run, err := j.Begin(journaltest.Plan(time.Now()), "")
+	run, err := j.Begin(redact.Stored(journaltest.Plan(time.Now())), "")
 	testenv.Must(t, err)
 	defer run.Close()
 

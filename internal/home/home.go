@@ -41,6 +41,10 @@ func (d Dir) Journal() string { return filepath.Join(string(d), "journal") }
 // Outbox holds the reports that GitHub has not accepted yet.
 func (d Dir) Outbox() string { return filepath.Join(string(d), "outbox") }
 
+// Recovery holds what applies left unfinished, with the states that could not be saved. It is the one
+// part that cannot be made again, so nothing trims it.
+func (d Dir) Recovery() string { return filepath.Join(string(d), "recovery") }
+
 // Memo holds answers that can be worked out again: CLI versions, verified hashes, schemas.
 // Any file in it may be deleted at any time.
 func (d Dir) Memo() string { return filepath.Join(string(d), "memo") }

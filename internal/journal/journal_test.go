@@ -13,6 +13,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/config"
 	"github.com/tfwrap/tfwrap/internal/journal"
 	"github.com/tfwrap/tfwrap/internal/journal/journaltest"
+	"github.com/tfwrap/tfwrap/internal/redact"
 	"github.com/tfwrap/tfwrap/internal/report"
 	"github.com/tfwrap/tfwrap/internal/testenv"
 )
@@ -109,18 +110,18 @@ func TestNewerFormatIsLeftAlone(t *testing.T) {
 func TestUnwritableJournalGivesARunThatDoesNothing(t *testing.T) {
 	_, dir := newJournal(t)
 	r := apply()
-	run, err := journal.Open(testenv.WriteFile(t, filepath.Join(dir, "file"), "")).Begin(r, "")
+	run, err := journal.Open(testenv.WriteFile(t, filepath.Join(dir, "file"), "")).Begin(redact.Stored(r), "")
 	if err == nil || len(run.Leases()) > 0 {
 		t.Fatalf("error %v, leases %v", err, run.Leases())
 	}
-	testenv.Must(t, errors.Join(run.Update(r, journal.Progress{}), run.Finish(r), run.Close()))
+	testenv.Must(t, errors.Join(run.Update(redact.Stored(r), journal.Progress{}), run.Finish(redact.Stored(r)), run.Close()))
 }
 
 func TestRunSurvivesTheJournalBeingDeleted(t *testing.T) {
 	j, dir := newJournal(t)
 	r := apply()
-	run, err := j.Begin(r, "")
-	testenv.Must(t, errors.Join(err, os.RemoveAll(dir), run.Update(r, journal.Progress{}), run.Finish(r), run.Close()))
+	run, err := j.Begin(redact.Stored(r), "")
+	testenv.Must(t, errors.Join(err, os.RemoveAll(dir), run.Update(redact.Stored(r), journal.Progress{}), run.Finish(redact.Stored(r)), run.Close()))
 	if entry, _ := j.Get(r.ID); entry.Status != journal.Passed {
 		t.Errorf("the run is %q", entry.Status)
 	}
@@ -149,8 +150,8 @@ func TestTrim(t *testing.T) {
 	j, dir := newJournal(t)
 	old := time.Now().Add(-48 * time.Hour)
 	unpublished := journaltest.Plan(old)
-	run, err := j.Begin(unpublished, "")
-	testenv.Must(t, errors.Join(err, run.Finish(unpublished)))
+	run, err := j.Begin(redact.Stored(unpublished), "")
+	testenv.Must(t, errors.Join(err, run.Finish(redact.Stored(unpublished))))
 	defer run.Close()
 	journaltest.Fill(t, j, 10)
 	all := ids(t, j)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfwrap/tfwrap/internal/filelock"
 	"github.com/tfwrap/tfwrap/internal/proc"
+	"github.com/tfwrap/tfwrap/internal/redact"
 	"github.com/tfwrap/tfwrap/internal/report"
 )
 
@@ -25,12 +26,12 @@ const (
 // Each dead run has one report, however many processes reap and wherever one is killed. publish is
 // given that same report again until it has returned nil and this has been noted, so it must take a
 // report's ID to mean the same report. It should put the report in the outbox, and not wait for GitHub.
-func (j *Journal) Reap(publish func(report.Report) error) ([]report.Report, error) {
+func (j *Journal) Reap(publish func(redact.Report) error) ([]report.Report, error) {
 	var reports []report.Report
 	reportErr := j.eachUnlocked(runFile, func(id string) error {
 		r, err := j.finalReport(id)
 		if err == nil {
-			err = j.withRoom(func() error { return publish(r) })
+			err = j.withRoom(func() error { return publish(redact.Stored(r)) })
 		}
 		if err == nil {
 			reports = append(reports, r)

@@ -17,6 +17,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/journal"
 	"github.com/tfwrap/tfwrap/internal/journal/journaltest"
 	"github.com/tfwrap/tfwrap/internal/proc"
+	"github.com/tfwrap/tfwrap/internal/redact"
 	"github.com/tfwrap/tfwrap/internal/report"
 	"github.com/tfwrap/tfwrap/internal/testenv"
 )
@@ -37,7 +38,8 @@ func apply() report.Report {
 func reap(t *testing.T, j *journal.Journal, want int) []report.Report {
 	t.Helper()
 	var published []report.Report
-	_, err := j.Reap(func(r report.Report) error {
+	_, err := j.Reap(func(reaped redact.Report) error {
+		r := reaped.View()
 		published = append(published, r)
 		return nil
 	})
@@ -113,7 +115,7 @@ func TestSlowRunIsNotDead(t *testing.T) {
 	j, dir := newJournal(t)
 	yearAgo := time.Now().AddDate(-1, 0, 0)
 	r := journaltest.Plan(yearAgo)
-	run, err := j.Begin(r, "")
+	run, err := j.Begin(redact.Stored(r), "")
 	testenv.Must(t, err)
 	defer run.Close()
 	for _, file := range openFiles(dir) {
@@ -132,8 +134,8 @@ func TestStartingAndFinishingRunsNeverLookDead(t *testing.T) {
 		defer close(done)
 		for range 300 {
 			r := apply()
-			run, err := j.Begin(r, "")
-			if err = errors.Join(err, run.Update(r, journal.Progress{}), run.Finish(r), run.Close()); err != nil {
+			run, err := j.Begin(redact.Stored(r), "")
+			if err = errors.Join(err, run.Update(redact.Stored(r), journal.Progress{}), run.Finish(redact.Stored(r)), run.Close()); err != nil {
 				t.Error(err)
 			}
 		}
@@ -162,7 +164,8 @@ func TestRacingReapersPublishEachRunOnce(t *testing.T) {
 	var reapers sync.WaitGroup
 	for range 8 {
 		reapers.Go(func() {
-			if _, err := journal.Open(dir).Reap(func(r report.Report) error {
+			if _, err := journal.Open(dir).Reap(func(reaped redact.Report) error {
+				r := reaped.View()
 				mu.Lock()
 				defer mu.Unlock()
 				got[r.ID]++
@@ -183,7 +186,11 @@ func TestReaperThatStopsHalfWayLeavesTheSameReportForTheNext(t *testing.T) {
 	journaltest.Kill(t, j, apply(), journal.Progress{Phase: "apply"})
 	var first report.Report
 	full := errors.New("the outbox is full")
-	if _, err := j.Reap(func(r report.Report) error { first = r; return full }); !errors.Is(err, full) {
+	if _, err := j.Reap(func(reaped redact.Report) error {
+		r := reaped.View()
+		first = r
+		return full
+	}); !errors.Is(err, full) {
 		t.Fatalf("error %v", err)
 	}
 	if diff := cmp.Diff(first.Findings, reap(t, j, 1)[0].Findings, cmpopts.EquateEmpty()); diff != "" {
@@ -199,8 +206,8 @@ func TestFullDiskIsMetFromTheReserve(t *testing.T) {
 	reserve := func() int { return len(testenv.ReadFile(t, filepath.Join(dir, "reserve"))) }
 	whole := reserve()
 	journaltest.Kill(t, j, apply(), journal.Progress{})
-	needs := func(room int) func(report.Report) error {
-		return func(report.Report) error {
+	needs := func(room int) func(redact.Report) error {
+		return func(redact.Report) error {
 			if whole-reserve() < room {
 				return syscall.ENOSPC
 			}
@@ -220,9 +227,9 @@ func TestFullDiskIsMetFromTheReserve(t *testing.T) {
 func TestRunKilledBeforeItPublishedKeepsItsOwnReport(t *testing.T) {
 	j, dir := newJournal(t)
 	r := journaltest.Crash(time.Now())
-	run, err := j.Begin(r, "")
+	run, err := j.Begin(redact.Stored(r), "")
 	testenv.Must(t, err)
-	testenv.Must(t, run.Finish(r))
+	testenv.Must(t, run.Finish(redact.Stored(r)))
 	reap(t, j, 0)
 
 	// A copy of the files is what a kill would leave: the same content, and no locks.
@@ -242,12 +249,12 @@ func TestTerraformThatOutlivesTfwrapIsLeftAlone(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			j, dir := newJournal(t)
 			r, runDir := apply(), t.TempDir()
-			run, err := j.Begin(r, runDir)
+			run, err := j.Begin(redact.Stored(r), runDir)
 			testenv.Must(t, err)
 			terraform, endTerraform := sleeper(t, run.Leases())
 			terraform.Scope += c.scope
 			provider, _ := sleeper(t, nil)
-			testenv.Must(t, run.Update(r, journal.Progress{Terraform: terraform, Processes: []proc.ID{provider}}))
+			testenv.Must(t, run.Update(redact.Stored(r), journal.Progress{Terraform: terraform, Processes: []proc.ID{provider}}))
 			testenv.Must(t, run.Close())
 
 			said := text(t, reap(t, j, 1)[0])
@@ -270,7 +277,7 @@ func TestOnlyTheRunsOwnDirectoryIsRemoved(t *testing.T) {
 	j, _ := newJournal(t)
 	runDir := filepath.Join(t.TempDir(), "run")
 	testenv.Must(t, os.Mkdir(runDir, 0o700))
-	run, err := j.Begin(apply(), runDir)
+	run, err := j.Begin(redact.Stored(apply()), runDir)
 	testenv.Must(t, errors.Join(err, run.Close(), os.RemoveAll(runDir)))
 	somebodyElses := testenv.WriteFile(t, filepath.Join(runDir, "notes"), "kept")
 	if reap(t, j, 1); !testenv.Exists(somebodyElses) {

@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/tfwrap/tfwrap/internal/atomicfile"
-	"github.com/tfwrap/tfwrap/internal/report"
+	"github.com/tfwrap/tfwrap/internal/redact"
 )
 
 // Run is the record of the run in this process. Its methods may be called at once, and on nil, so
@@ -25,7 +25,8 @@ type Run struct {
 }
 
 // Begin records the start of a run. If the run dies, runDir is removed; it may be "".
-func (j *Journal) Begin(r report.Report, runDir string) (*Run, error) {
+func (j *Journal) Begin(start redact.Report, runDir string) (*Run, error) {
+	r := start.View()
 	if !validID(r.ID) {
 		return nil, fmt.Errorf("%q cannot name a run", r.ID)
 	}
@@ -80,7 +81,7 @@ func (r *Run) Leases() []*os.File {
 }
 
 // Update records what to report if the run dies now. After Finish it does nothing.
-func (r *Run) Update(sofar report.Report, p Progress) error {
+func (r *Run) Update(sofar redact.Report, p Progress) error {
 	if r == nil {
 		return nil
 	}
@@ -89,18 +90,18 @@ func (r *Run) Update(sofar report.Report, p Progress) error {
 	if r.finished || r.lock == nil {
 		return nil
 	}
-	return r.journal.write(r.journal.openPath(r.id, progressFile), record{RunDir: r.runDir, Progress: p, Report: sofar})
+	return r.journal.write(r.journal.openPath(r.id, progressFile), record{RunDir: r.runDir, Progress: p, Report: sofar.View()})
 }
 
 // Finish records the final report. If the run dies before Close, Reap publishes that report for it.
-func (r *Run) Finish(final report.Report) error {
+func (r *Run) Finish(final redact.Report) error {
 	if r == nil {
 		return nil
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.finished = true
-	return r.journal.write(r.journal.endedPath(r.id), record{Report: final})
+	return r.journal.write(r.journal.endedPath(r.id), record{Report: final.View()})
 }
 
 // Close ends the record, once the report is published. A run that called Finish is never called

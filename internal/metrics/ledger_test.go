@@ -16,6 +16,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/journal"
 	"github.com/tfwrap/tfwrap/internal/journal/journaltest"
 	"github.com/tfwrap/tfwrap/internal/metrics"
+	"github.com/tfwrap/tfwrap/internal/redact"
 	"github.com/tfwrap/tfwrap/internal/report"
 	"github.com/tfwrap/tfwrap/internal/testenv"
 )
@@ -48,12 +49,12 @@ func TestEachRunIsCountedOnceItEnds(t *testing.T) {
 
 	journaltest.Add(t, j, journaltest.Crash(time.Now()))
 	slow := journaltest.Plan(time.Now().Add(-time.Hour))
-	run, err := j.Begin(slow, "")
+	run, err := j.Begin(redact.Stored(slow), "")
 	testenv.Must(t, err)
 	defer run.Close()
 	testenv.Contains(t, scrape(t, ledger), passed(0), "tfwrap_runs_in_progress 1\n")
 
-	testenv.Must(t, run.Finish(slow))
+	testenv.Must(t, run.Finish(redact.Stored(slow)))
 	const aws = `provider="` + journaltest.AWS + `"`
 	for range 2 {
 		testenv.Contains(t, scrape(t, ledger), passed(1), "tfwrap_runs_in_progress 0\n",

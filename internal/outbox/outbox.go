@@ -15,6 +15,7 @@ import (
 
 	"github.com/tfwrap/tfwrap/internal/atomicfile"
 	"github.com/tfwrap/tfwrap/internal/comment"
+	"github.com/tfwrap/tfwrap/internal/redact"
 	"github.com/tfwrap/tfwrap/internal/report"
 )
 
@@ -35,7 +36,9 @@ type Entry struct {
 }
 
 // NewEntry returns the entry for a redacted report.
-func NewEntry(r report.Report) Entry { return Entry{format, r.PullRequest, comment.SectionOf(r)} }
+func NewEntry(r redact.Report) Entry {
+	return Entry{format, r.View().PullRequest, comment.SectionOf(r.View())}
+}
 
 // Thread identifies a pull request, and is fit for a file's name.
 type Thread string

@@ -13,6 +13,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/journal"
 	"github.com/tfwrap/tfwrap/internal/journal/journaltest"
 	"github.com/tfwrap/tfwrap/internal/pages"
+	"github.com/tfwrap/tfwrap/internal/redact"
 	"github.com/tfwrap/tfwrap/internal/report"
 	"github.com/tfwrap/tfwrap/internal/testenv"
 )
@@ -66,8 +67,8 @@ func TestEachKindOfRunHasAPage(t *testing.T) {
 	testenv.Contains(t, get(t, handler, "/runs/"+killed.ID, 200), "process-killed", "aws_vpc.main")
 
 	live := journaltest.Plan(time.Now())
-	run, err := j.Begin(live, "")
-	testenv.Must(t, errors.Join(err, run.Update(live, journal.Progress{Phase: "init"})))
+	run, err := j.Begin(redact.Stored(live), "")
+	testenv.Must(t, errors.Join(err, run.Update(redact.Stored(live), journal.Progress{Phase: "init"})))
 	defer run.Close()
 	page := get(t, handler, "/runs/"+live.ID, 200)
 	testenv.Contains(t, page, "status running", "<dd>init</dd>")

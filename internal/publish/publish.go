@@ -16,7 +16,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/github"
 	"github.com/tfwrap/tfwrap/internal/home"
 	"github.com/tfwrap/tfwrap/internal/outbox"
-	"github.com/tfwrap/tfwrap/internal/report"
+	"github.com/tfwrap/tfwrap/internal/redact"
 )
 
 const (
@@ -39,7 +39,7 @@ func (p Publisher) outbox() outbox.Outbox { return outbox.Outbox(p.Home.Outbox()
 // Publish writes a redacted report to the job summary and the outbox, and until the operator's
 // deadline delivers it, and then whatever else waits. A report without a failure or a warning
 // resolves its project's section. The error is for the user, and a clean run has none.
-func (p Publisher) Publish(ctx context.Context, r report.Report) error {
+func (p Publisher) Publish(ctx context.Context, r redact.Report) error {
 	entry := outbox.NewEntry(r)
 	err := p.post(ctx, entry)
 	if !entry.Section.Open() {
@@ -103,8 +103,8 @@ func (p Publisher) summarise(section comment.Section) error {
 }
 
 // Enqueue puts a redacted report in the outbox, if it has a pull request. It never waits for GitHub.
-func (p Publisher) Enqueue(r report.Report) error {
-	if r.PullRequest.Number == 0 {
+func (p Publisher) Enqueue(r redact.Report) error {
+	if r.View().PullRequest.Number == 0 {
 		return nil
 	}
 	return p.outbox().Add(outbox.NewEntry(r))

@@ -13,6 +13,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/config"
 	"github.com/tfwrap/tfwrap/internal/environ"
 	"github.com/tfwrap/tfwrap/internal/home"
+	"github.com/tfwrap/tfwrap/internal/redact"
 	"github.com/tfwrap/tfwrap/internal/report"
 	"github.com/tfwrap/tfwrap/internal/standin/github"
 	"github.com/tfwrap/tfwrap/internal/testenv"
@@ -48,15 +49,15 @@ func TestOneCommentFollowsTheLatestRunOfEachProject(t *testing.T) {
 	t.Parallel()
 	hub := github.New(t)
 	p := machine(t, hub.Env(nil))
-	testenv.Must(t, p.Publish(t.Context(), plan("app", 2, "")))
-	testenv.Must(t, p.Publish(t.Context(), plan("app", 1, "slow and outdated")))
+	testenv.Must(t, p.Publish(t.Context(), redact.Stored(plan("app", 2, ""))))
+	testenv.Must(t, p.Publish(t.Context(), redact.Stored(plan("app", 1, "slow and outdated"))))
 	if comments := hub.Comments(repo, 7); len(comments) > 0 {
 		t.Fatalf("a pull request without a current finding got %v", comments)
 	}
-	testenv.Must(t, p.Publish(t.Context(), plan("app", 3, "no route")))
+	testenv.Must(t, p.Publish(t.Context(), redact.Stored(plan("app", 3, "no route"))))
 	testenv.Contains(t, hub.Only(repo, 7), "1 project failed", "no route")
-	testenv.Must(t, p.Publish(t.Context(), plan("app", 5, "")))
-	testenv.Must(t, machine(t, hub.Env(nil)).Publish(t.Context(), plan("app", 4, "older and from elsewhere")))
+	testenv.Must(t, p.Publish(t.Context(), redact.Stored(plan("app", 5, ""))))
+	testenv.Must(t, machine(t, hub.Env(nil)).Publish(t.Context(), redact.Stored(plan("app", 4, "older and from elsewhere"))))
 	testenv.Contains(t, hub.Only(repo, 7), "1 project resolved")
 	if wantDepth(t, p, 0); hub.Count("POST ") != 1 {
 		t.Errorf("requests: %v", hub.Requests())
@@ -74,7 +75,7 @@ func TestTwentyProjectsThatFinishAtOnceLoseNoSection(t *testing.T) {
 		var runs sync.WaitGroup
 		for i := range 20 {
 			runs.Go(func() {
-				if err := publishers[i%machines].Publish(t.Context(), plan(fmt.Sprint("p", i), 1, "no route")); err != nil {
+				if err := publishers[i%machines].Publish(t.Context(), redact.Stored(plan(fmt.Sprint("p", i), 1, "no route"))); err != nil {
 					t.Error(err)
 				}
 			})
@@ -82,7 +83,7 @@ func TestTwentyProjectsThatFinishAtOnceLoseNoSection(t *testing.T) {
 		runs.Wait()
 		if machines > 1 { // the race that remains between machines is mended by each one's next run
 			for i, p := range publishers {
-				testenv.Must(t, p.Publish(t.Context(), plan(fmt.Sprint("p", i), 2, "no route")))
+				testenv.Must(t, p.Publish(t.Context(), redact.Stored(plan(fmt.Sprint("p", i), 2, "no route"))))
 			}
 		}
 		testenv.Contains(t, hub.Only(repo, 7), "20 projects failed")
@@ -104,7 +105,7 @@ func TestAnOverwrittenSectionIsRestoredAndADuplicateMerged(t *testing.T) {
 		}
 		return false
 	})
-	testenv.Must(t, machine(t, hub.Env(nil)).Publish(t.Context(), plan("ours", 1, "no route")))
+	testenv.Must(t, machine(t, hub.Env(nil)).Publish(t.Context(), redact.Stored(plan("ours", 1, "no route"))))
 	testenv.Contains(t, hub.Only(repo, 7), "`first`", "`duplicate`", "`rival`", "`ours`")
 }
 
@@ -115,8 +116,8 @@ func TestOurCommentIsFoundOnALaterPageAndAStrangersIsLeftAlone(t *testing.T) {
 	for range 250 {
 		hub.Add(repo, 7, "reviewer", "Looks good.")
 	}
-	testenv.Must(t, machine(t, hub.Env(nil)).Publish(t.Context(), plan("app", 1, "no route")))
-	testenv.Must(t, machine(t, hub.Env(nil)).Publish(t.Context(), plan("db", 1, "no route")))
+	testenv.Must(t, machine(t, hub.Env(nil)).Publish(t.Context(), redact.Stored(plan("app", 1, "no route"))))
+	testenv.Must(t, machine(t, hub.Env(nil)).Publish(t.Context(), redact.Stored(plan("db", 1, "no route"))))
 	comments := hub.Comments(repo, 7)
 	if len(comments) != 252 || comments[0] != forged {
 		t.Fatalf("%d comments, the first being %+v", len(comments), comments[0])
@@ -141,7 +142,7 @@ func TestWhatGitHubDoesNotTakeWaitsInTheOutbox(t *testing.T) {
 			hurried := p
 			hurried.Operator.GitHub.Deadline = time.Second
 			fault(hub)
-			testenv.Contains(t, fmt.Sprint(hurried.Publish(t.Context(), plan("app", 1, "no route"))), "waits in the outbox")
+			testenv.Contains(t, fmt.Sprint(hurried.Publish(t.Context(), redact.Stored(plan("app", 1, "no route")))), "waits in the outbox")
 			if wantDepth(t, p, 1); strings.HasSuffix(name, "limit") && hub.Count("") > 1 {
 				t.Errorf("a limit was met with %v", hub.Requests())
 			}
@@ -149,7 +150,7 @@ func TestWhatGitHubDoesNotTakeWaitsInTheOutbox(t *testing.T) {
 			hub.SetDown(false)
 			hub.SetHanging(false)
 			hub.RateLimit(github.Limit{})
-			testenv.Must(t, p.Publish(t.Context(), plan("db", 2, "")))
+			testenv.Must(t, p.Publish(t.Context(), redact.Stored(plan("db", 2, ""))))
 			testenv.Contains(t, hub.Only(repo, 7), "no route")
 			wantDepth(t, p, 0)
 		})
@@ -163,7 +164,7 @@ func TestServerErrorsAndALostAnswerStillGiveOneComment(t *testing.T) {
 	p.Operator.GitHub.Deadline = 6 * time.Second
 	hub.FailNext(502, 503)
 	hub.LoseNextPostAnswer()
-	_ = p.Publish(t.Context(), plan("app", 1, "no route")) // on a busy machine the sidecar does the rest
+	_ = p.Publish(t.Context(), redact.Stored(plan("app", 1, "no route"))) // on a busy machine the sidecar does the rest
 	testenv.Must(t, p.Deliver(t.Context(), true))
 	testenv.Contains(t, hub.Only(repo, 7), "no route")
 	if wantDepth(t, p, 0); hub.Count("POST ") != 1 {
@@ -196,9 +197,9 @@ func TestCredentialsAreTakenFromAtlantisAndActions(t *testing.T) {
 			hub, dir := github.NewTLS(t), t.TempDir()
 			env, login := setUp(hub, dir)
 			env = env.With("GITHUB_STEP_SUMMARY", dir+"/summary")
-			testenv.Contains(t, fmt.Sprint(machine(t, env).Publish(t.Context(), plan("app", 1, "no route"))), "SSL_CERT_FILE")
+			testenv.Contains(t, fmt.Sprint(machine(t, env).Publish(t.Context(), redact.Stored(plan("app", 1, "no route")))), "SSL_CERT_FILE")
 			for _, project := range []string{"app", "db"} {
-				testenv.Must(t, machine(t, env.With("SSL_CERT_FILE", hub.CAFile)).Publish(t.Context(), plan(project, 2, "no route")))
+				testenv.Must(t, machine(t, env.With("SSL_CERT_FILE", hub.CAFile)).Publish(t.Context(), redact.Stored(plan(project, 2, "no route"))))
 			}
 			testenv.Contains(t, hub.Only(repo, 7), "2 projects failed")
 			testenv.Contains(t, testenv.ReadFile(t, dir+"/summary"), "no route", "`db`")

@@ -11,11 +11,22 @@ import (
 // the same text: the workspace, the repository, a commit.
 var nameFields = []string{"ID", "Command", "CLI", "Project", "PullRequest", "Rule", "Source", "Version", "Provider"}
 
+// Report is a report that has passed through a Redactor, which is the only way to make one. The
+// journal and the outbox take nothing else.
+type Report struct{ redacted report.Report }
+
+// View returns the report for reading.
+func (r Report) View() report.Report { return r.redacted }
+
 // Report returns a redacted copy. It walks the type, so a new field is covered without a change here.
-func (r *Redactor) Report(original report.Report) report.Report {
+func (r *Redactor) Report(original report.Report) Report {
 	r.walk(reflect.ValueOf(&original).Elem(), r.String)
-	return original
+	return Report{original}
 }
+
+// Stored is for a report that is made of what the journal holds, and of tfwrap's own words. The values
+// that its run knew were masked before they were stored, so it looks only for the forms of secrets.
+func Stored(r report.Report) Report { return new(Redactor).Report(r) }
 
 // Findings returns a redacted copy.
 func (r *Redactor) Findings(findings []report.Finding) []report.Finding {

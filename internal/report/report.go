@@ -56,6 +56,10 @@ type Report struct {
 	Apply       *Apply       `json:"apply,omitempty"`
 	Store       StoreUse     `json:"store,omitzero"`
 	Timeline    List[Moment] `json:"timeline"`
+	// Open is what applies have left unfinished in the state that the run used, as the run ended.
+	// Closed is what the run found to be dealt with.
+	Open   List[OpenItem] `json:"open"`
+	Closed List[OpenItem] `json:"closed"`
 }
 
 // AddProcesses adds the providers of one more execution, such as a retry or an inner run.

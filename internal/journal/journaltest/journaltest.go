@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tfwrap/tfwrap/internal/journal"
+	"github.com/tfwrap/tfwrap/internal/redact"
 	"github.com/tfwrap/tfwrap/internal/report"
 	"github.com/tfwrap/tfwrap/internal/testenv"
 )
@@ -56,9 +57,9 @@ func Crash(started time.Time) report.Report {
 // Add records a run that has ended.
 func Add(t testing.TB, j *journal.Journal, r report.Report) report.Report {
 	t.Helper()
-	run, err := j.Begin(r, "")
+	run, err := j.Begin(redact.Stored(r), "")
 	testenv.Must(t, err)
-	testenv.Must(t, run.Finish(r))
+	testenv.Must(t, run.Finish(redact.Stored(r)))
 	testenv.Must(t, run.Close())
 	return r
 }
@@ -66,9 +67,9 @@ func Add(t testing.TB, j *journal.Journal, r report.Report) report.Report {
 // Kill records a run that died with this progress.
 func Kill(t testing.TB, j *journal.Journal, r report.Report, progress journal.Progress) report.Report {
 	t.Helper()
-	run, err := j.Begin(r, "")
+	run, err := j.Begin(redact.Stored(r), "")
 	testenv.Must(t, err)
-	testenv.Must(t, run.Update(r, progress))
+	testenv.Must(t, run.Update(redact.Stored(r), progress))
 	testenv.Must(t, run.Close())
 	return r
 }

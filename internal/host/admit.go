@@ -26,6 +26,9 @@ func admit(o Options) ([]providers.Package, error) {
 			return nil, err
 		}
 	}
+	if locks, err := lockfile.Read(o.Dir); err == nil && locks.Doubt != "" {
+		return nil, errors.New(locks.Doubt)
+	}
 	packages, err := providers.Installed(o.Dir, o.DataDir)
 	if err != nil {
 		return nil, fmt.Errorf("the lock file cannot be read: %w", err)
@@ -73,6 +76,9 @@ func admitEnvironment(o Options) error {
 func admitConfiguration(o Options) error {
 	if o.Module == nil || o.Module.Incomplete {
 		return errors.New("not all of the configuration could be read, so its providers are not known")
+	}
+	if o.Module.Doubt != "" {
+		return errors.New(o.Module.Doubt)
 	}
 	if o.Module.Backend.Remote() {
 		return fmt.Errorf("the %s backend may use remote operations", o.Module.Backend.Type)

@@ -9,6 +9,11 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
 )
 
 // Name is the file's name in a root module.
@@ -20,6 +25,10 @@ const maxBytes = 16 << 20
 // File is a lock file.
 type File struct {
 	Providers []Provider
+	// Doubt names the first block or argument that is not known, or is "". Format would drop it.
+	Doubt string
+
+	text []byte
 }
 
 // Provider is one provider block.
@@ -74,6 +83,32 @@ func (f *File) Find(source string) (Provider, bool) {
 func (f *File) Set(provider Provider) {
 	f.Providers = slices.DeleteFunc(slices.Clone(f.Providers), func(p Provider) bool { return p.Source == provider.Source })
 	f.Providers = append(f.Providers, provider)
+}
+
+// Amended returns the text of a file that has a Doubt, with the hashes that its providers have now.
+// Unlike Format, it keeps what is not known.
+func (f *File) Amended() ([]byte, error) {
+	syntax, diagnostics := hclwrite.ParseConfig(f.text, Name, hcl.InitialPos)
+	if diagnostics.HasErrors() {
+		return nil, diagnostics
+	}
+	for _, p := range f.Providers {
+		block := syntax.Body().FirstMatchingBlock("provider", []string{p.Source})
+		if block == nil {
+			return nil, fmt.Errorf("%s has no block for %s", Name, p.Source)
+		}
+		if len(p.Hashes) == 0 {
+			continue
+		}
+		newline := func() *hclwrite.Token { return &hclwrite.Token{Type: hclsyntax.TokenNewline, Bytes: []byte("\n")} }
+		list := hclwrite.Tokens{{Type: hclsyntax.TokenOBrack, Bytes: []byte("[")}, newline()}
+		for _, hash := range Sorted(p.Hashes) {
+			list = append(list, hclwrite.TokensForValue(cty.StringVal(hash))...)
+			list = append(list, &hclwrite.Token{Type: hclsyntax.TokenComma, Bytes: []byte(",")}, newline())
+		}
+		block.Body().SetAttributeRaw("hashes", append(list, &hclwrite.Token{Type: hclsyntax.TokenCBrack, Bytes: []byte("]")}))
+	}
+	return syntax.Bytes(), nil
 }
 
 // Format returns the text that the named CLI, "terraform" or "tofu", would write.

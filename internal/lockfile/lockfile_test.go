@@ -35,3 +35,26 @@ func TestABadLockFileIsRefusedWithItsFault(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatIsNotKnownIsDoubtAndIsKept(t *testing.T) {
+	const start = "provider \"a.b/c/d\" {\n  version = \"1.0.0\"\n"
+	for name, text := range map[string]string{
+		"module":  start + "}\n\nmodule \"m\" {\n  version = \"2.0.0\"\n}\n",
+		"origin":  start + "  origin  = \"x\"\n}\n",
+		"signed":  start + "  signed {\n  }\n}\n",
+		"edition": "edition = 2\n" + start + "}\n",
+	} {
+		file, err := Parse([]byte(text), Name)
+		if err != nil || !strings.Contains(file.Doubt, name) || len(file.Providers) != 1 {
+			t.Fatalf("%s: read %+v, %v", name, file, err)
+		}
+		file.Providers[0].Hashes = []string{"zh:2", "h1:1"}
+		amended, err := file.Amended()
+		if err != nil || !strings.Contains(string(amended), "  hashes = [\n    \"h1:1\",\n    \"zh:2\",\n  ]\n") {
+			t.Fatalf("%s: wrote %s, %v", name, amended, err)
+		}
+		if again, err := Parse(amended, Name); err != nil || again.Doubt != file.Doubt {
+			t.Errorf("%s is lost from %s: %v", name, amended, err)
+		}
+	}
+}

@@ -3,6 +3,8 @@ package lockfile
 import (
 	"bytes"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -52,7 +54,8 @@ func parseHCL(text []byte, path string) (*File, error) {
 	if openings(text) > maxBrackets {
 		return nil, fmt.Errorf("%s has more than %d brackets and operators", path, maxBrackets)
 	}
-	syntax, diagnostics := hclsyntax.ParseConfig(bytes.TrimPrefix(text, []byte("\ufeff")), path, hcl.InitialPos)
+	text = bytes.TrimPrefix(text, []byte("\ufeff"))
+	syntax, diagnostics := hclsyntax.ParseConfig(text, path, hcl.InitialPos)
 	if diagnostics.HasErrors() {
 		return nil, diagnostics
 	}
@@ -62,17 +65,17 @@ func parseHCL(text []byte, path string) (*File, error) {
 			Version     string   `hcl:"version"`
 			Constraints *string  `hcl:"constraints"`
 			Hashes      []string `hcl:"hashes,optional"`
+			Rest        hcl.Body `hcl:",remain"`
 		} `hcl:"provider,block"`
-		// Terraform reserves module blocks, and passes over them with a warning.
-		Modules []struct {
-			Path string   `hcl:"path,label"`
-			Rest hcl.Body `hcl:",remain"`
-		} `hcl:"module,block"`
+		Rest hcl.Body `hcl:",remain"`
 	}
 	if diagnostics := gohcl.DecodeBody(syntax.Body, nil, &decoded); diagnostics.HasErrors() {
 		return nil, diagnostics
 	}
 	file := &File{}
+	if name := firstUnknown(syntax.Body.(*hclsyntax.Body)); name != "" {
+		file.Doubt, file.text = fmt.Sprintf("%s has %q, which tfwrap does not know", Name, name), text
+	}
 	for _, block := range decoded.Providers {
 		provider := Provider{Source: block.Source, Version: block.Version, Hashes: block.Hashes}
 		if block.Constraints != nil {
@@ -87,6 +90,28 @@ func parseHCL(text []byte, path string) (*File, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return file, nil
+}
+
+// firstUnknown returns the name of a block or argument other than a provider's three, or "".
+func firstUnknown(body *hclsyntax.Body) string {
+	names := slices.Sorted(maps.Keys(body.Attributes))
+	for _, block := range body.Blocks {
+		if block.Type != "provider" {
+			return block.Type
+		}
+		for _, name := range slices.Sorted(maps.Keys(block.Body.Attributes)) {
+			if name != "version" && name != "constraints" && name != "hashes" {
+				return name
+			}
+		}
+		if nested := block.Body.Blocks; len(nested) > 0 {
+			return nested[0].Type
+		}
+	}
+	if len(names) > 0 {
+		return names[0]
+	}
+	return ""
 }
 
 func openings(text []byte) (count int) {

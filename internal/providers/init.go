@@ -80,6 +80,9 @@ func (s *session) readLocks() (*lockfile.File, error) {
 	if locks == nil {
 		locks = &lockfile.File{}
 	}
+	if locks.Doubt != "" {
+		err = errors.New(locks.Doubt)
+	}
 	return locks, err
 }
 
@@ -177,6 +180,12 @@ func (s *session) saveLocks(locks, before *lockfile.File) error {
 	return s.writeLocks(locks)
 }
 
-func (s *session) writeLocks(locks *lockfile.File) error {
-	return atomicfile.WriteDurable(filepath.Join(s.Dir, lockfile.Name), locks.Format(s.CLI.Name), 0o644)
+func (s *session) writeLocks(locks *lockfile.File) (err error) {
+	text := locks.Format(s.CLI.Name)
+	if locks.Doubt != "" {
+		if text, err = locks.Amended(); err != nil {
+			return err
+		}
+	}
+	return atomicfile.WriteDurable(filepath.Join(s.Dir, lockfile.Name), text, 0o644)
 }

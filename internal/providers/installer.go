@@ -39,6 +39,9 @@ type Installer struct {
 	// fail the run. Either may be nil. They are called one at a time.
 	Say  func(line string)
 	Warn func(report.Finding)
+	// Output is the stdout of an init whose output is shown even if it succeeds. Init then sees to it that
+	// it holds the warnings of a bare init, for which it asks the registries. It is nil for any other init.
+	Output *Output
 }
 
 // Project is a root module and the command that is about to run in it.

@@ -38,6 +38,9 @@ func (s *session) requirements(ctx context.Context) (required map[string][]strin
 	if len(module.Faults) > 0 {
 		return nil, gotModules, errors.New(module.Faults[0].Place + " cannot be read")
 	}
+	if module.Doubt != "" {
+		return nil, gotModules, errors.New(module.Doubt)
+	}
 	for _, call := range module.Calls {
 		if isRemote(call) && !call.Installed {
 			return nil, gotModules, errors.New("module " + call.Key + " is not installed")

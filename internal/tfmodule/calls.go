@@ -1,6 +1,7 @@
 package tfmodule
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -25,6 +26,8 @@ type Call struct {
 	Key string
 	// Source is "" if it depends on a value that is not known.
 	Source, Version string
+	// Computed says that the source or the version is not a constant. Only the CLI knows it for certain.
+	Computed bool
 	// Installed says that modules.json agrees with the block, and that the directory exists.
 	Installed bool
 	// Read says that its code was found, as a local module's is even before init.
@@ -69,20 +72,22 @@ func (l *loader) config(dir string) *config {
 		if f.fault != nil {
 			l.module.Faults = append(l.module.Faults, *f.fault)
 		}
+		l.module.Doubt = cmp.Or(l.module.Doubt, f.doubt)
 	}
 	l.configs[dir] = newConfig(files)
 	return l.configs[dir]
 }
 
 // add takes in a module and, depth first, those that it calls.
-func (l *loader) add(s *scope) {
+// Init discards the records beneath a module that it replaces, so they count only if s is installed.
+func (l *loader) add(s *scope, installed bool) {
 	l.module.scopes = append(l.module.scopes, s)
 	for _, block := range s.config.calls {
 		if len(l.module.Calls) == maxCalls || s.depth == maxCallDepth {
 			l.refuse(block, fmt.Sprintf("more than %d module calls, or %d levels of them", maxCalls, maxCallDepth), false)
 			return
 		}
-		call, dir := l.locate(s, block)
+		call, dir := l.locate(s, block, installed)
 		call.Read = dir != ""
 		l.module.Calls = append(l.module.Calls, call)
 		l.module.Incomplete = l.module.Incomplete || !call.Installed
@@ -91,7 +96,7 @@ func (l *loader) add(s *scope) {
 		case s.within(dir):
 			l.refuse(block, "the module calls itself", true)
 		default:
-			l.add(s.newChild(block, call.Key, dir, l.config(dir)))
+			l.add(s.newChild(block, call.Key, dir, l.config(dir)), call.Installed)
 		}
 	}
 }
@@ -104,14 +109,19 @@ func (l *loader) refuse(block *hclsyntax.Block, problem string, invalid bool) {
 }
 
 // locate returns a call and the directory of its code, or "". A local module is read even before init.
-func (l *loader) locate(parent *scope, block *hclsyntax.Block) (Call, string) {
+func (l *loader) locate(parent *scope, block *hclsyntax.Block, parentInstalled bool) (Call, string) {
 	call := Call{
 		Key:     strings.TrimPrefix(parent.key+"."+block.Labels[0], "."),
 		Source:  parent.value(argument(block.Body, "source")).String(),
 		Version: parent.value(argument(block.Body, "version")).String(),
 		Place:   place(block.TypeRange),
 	}
-	if r, ok := l.manifest[call.Key]; ok && l.agrees(call, r) {
+	for _, name := range []string{"source", "version"} {
+		if expr := argument(block.Body, name); expr != nil && !isConstant(expr) {
+			call.Computed = true
+		}
+	}
+	if r, ok := l.manifest[call.Key]; ok && parentInstalled && l.agrees(call, r) {
 		dir := tfargs.Resolve(l.Dir, r.Dir)
 		if info, err := os.Stat(dir); err == nil && info.IsDir() {
 			call.Installed = true

@@ -155,6 +155,9 @@ func constant(expr hcl.Expression) Value {
 	case *hclsyntax.TemplateExpr:
 		var text strings.Builder
 		for _, part := range expr.Parts {
+			if !isConstant(part) {
+				return Value{}
+			}
 			text.WriteString(constant(part).String())
 		}
 		return Of(cty.StringVal(text.String()))
@@ -164,6 +167,12 @@ func constant(expr hcl.Expression) Value {
 		return constant(expr.Expression)
 	}
 	return Value{}
+}
+
+// isConstant reports whether constant can read an expression.
+func isConstant(expr hcl.Expression) bool {
+	value := constant(expr).cty
+	return value != cty.NilVal && value.IsKnown() && value.Type().IsPrimitiveType()
 }
 
 // reference returns the names in a static reference such as aws.west, quoted or not, less any index.
@@ -179,6 +188,9 @@ func reference(expr hcl.Expression) []string {
 		return reference(wrapper.Wrapped)
 	case *hclsyntax.ScopeTraversalExpr:
 		return names(wrapper.Traversal)
+	}
+	if template, ok := expr.(*hclsyntax.TemplateExpr); ok && len(template.Parts) > 0 && !isConstant(expr) {
+		expr = template.Parts[0] // in JSON, an index may follow the names
 	}
 	if text, _, _ := strings.Cut(constant(expr).String(), "["); text != "" {
 		return strings.Split(text, ".")

@@ -24,6 +24,7 @@ type file struct {
 	override bool
 	body     *hclsyntax.Body
 	fault    *Fault
+	doubt    string
 }
 
 // ReadFile reads a file that a configuration names. It refuses pipes and devices, since reading
@@ -58,6 +59,7 @@ func parseDir(dir, shown string, tofu bool) ([]file, error) {
 			files[i].override = stem == "override" || strings.HasSuffix(stem, "_override")
 			files[i].body, files[i].fault = parseFile(filepath.Join(dir, name), filepath.Join(shown, name), configSyntax)
 			if files[i].body != nil {
+				files[i].doubt = doubtAbout(string(configSyntax), files[i].body)
 				prune(files[i].body)
 			}
 			return nil

@@ -24,7 +24,7 @@ func nestedBlocks(kind string) map[string]int {
 	switch kind {
 	case string(configSyntax):
 		return map[string]int{
-			"terraform": 0, "locals": 0, "import": 0, "removed": 0,
+			"terraform": 0, "locals": 0, "import": 0, "removed": 0, "moved": 0,
 			"provider": 1, "variable": 1, "output": 1, "module": 1, "check": 1,
 			"resource": 2, "data": 2, "ephemeral": 2, "action": 2,
 		}

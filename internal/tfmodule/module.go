@@ -29,7 +29,8 @@ type Module struct {
 	Empty bool
 	// RequiredVersions holds every module's required_version.
 	RequiredVersions []string
-	// Providers are sorted, and include those that a block merely implies, but not the built-in one.
+	// Providers are sorted, and include those that a block merely implies, but neither the built-in one
+	// nor one whose source is not a constant.
 	Providers []Requirement
 	// Backend is nil if the root module has neither a backend nor a cloud block.
 	Backend *Backend
@@ -40,6 +41,9 @@ type Module struct {
 	// Incomplete says that a file could not be read or a module is not installed, so that the
 	// lists above may lack something.
 	Incomplete bool
+	// Doubt is the first block or setting that is not known, or a provider's source or version that is not
+	// a constant. If it is not "", the CLI may see other providers, or run other things, than are listed here.
+	Doubt string
 	// Faults are the files that could not be read.
 	Faults []Fault
 
@@ -65,7 +69,7 @@ func Load(opts Options) *Module {
 	m := &Module{eval: newEvaluator(opts)}
 	l := loader{Options: opts, module: m, manifest: readManifest(opts.DataDir), configs: map[string]*config{}}
 	root := &scope{eval: m.eval, dir: opts.Dir, config: l.config(opts.Dir)}
-	l.add(root)
+	l.add(root, true)
 
 	m.Empty = root.config.files == 0
 	m.Backend = root.backend()

@@ -17,6 +17,9 @@ type Requirement struct {
 	// with its host in one module and without in another is listed under both.
 	Source      string
 	Constraints []string
+
+	// guessed says that the source is not a constant, so that Source is only what the local name implies.
+	guessed bool
 }
 
 // Address returns the source with its host, as a lock file has it.
@@ -30,17 +33,19 @@ func (r Requirement) Address(defaultRegistry string) string {
 // readRequirement reads an entry of required_providers: an object, or just a constraint.
 func readRequirement(name string, expr hclsyntax.Expression) Requirement {
 	source, constraint := "", constant(expr).String()
+	guessed := !isConstant(expr)
 	if object, ok := expr.(*hclsyntax.ObjectConsExpr); ok {
+		guessed = false
 		for _, item := range object.Items {
 			switch strings.Join(reference(item.KeyExpr), ".") {
 			case "source":
-				source = constant(item.ValueExpr).String()
+				source, guessed = constant(item.ValueExpr).String(), !isConstant(item.ValueExpr)
 			case "version":
 				constraint = constant(item.ValueExpr).String()
 			}
 		}
 	}
-	required := Requirement{Source: fullSource(cmp.Or(source, name))}
+	required := Requirement{Source: fullSource(cmp.Or(source, name)), guessed: guessed}
 	if constraint != "" {
 		required.Constraints = []string{constraint}
 	}
@@ -92,27 +97,31 @@ func localName(provider string) string {
 
 func requirements(configs []*config) []Requirement {
 	constraints := map[string][]string{}
-	require := func(source string, more ...string) { constraints[source] = append(constraints[source], more...) }
 	for _, c := range configs {
-		for _, required := range c.requiredProviders {
-			require(required.Source, required.Constraints...)
+		require := func(name string, more ...string) {
+			if !c.requiredProviders[name].guessed {
+				constraints[c.source(name)] = append(constraints[c.source(name)], more...)
+			}
+		}
+		for name, required := range c.requiredProviders {
+			require(name, required.Constraints...)
 		}
 		for _, block := range c.providers {
-			require(c.source(block.Labels[0]))
+			require(block.Labels[0])
 			if constraint := literal(block.Body, "version").String(); constraint != "" {
-				require(c.source(block.Labels[0]), constraint)
+				require(block.Labels[0], constraint)
 			}
 		}
 		for _, block := range c.resources {
 			if provider := c.providerOf(block); provider != "" {
-				require(c.source(localName(provider)))
+				require(localName(provider))
 			}
 		}
 	}
 	delete(constraints, builtInProvider)
 	var list []Requirement
 	for _, source := range slices.Sorted(maps.Keys(constraints)) {
-		list = append(list, Requirement{source, sortedSet(constraints[source])})
+		list = append(list, Requirement{Source: source, Constraints: sortedSet(constraints[source])})
 	}
 	return list
 }

@@ -77,19 +77,31 @@ func expand(address string) expansion {
 		return expansion{url: "file://" + address}
 	case host == "github.com" && len(parts) >= 2:
 		repository := strings.TrimSuffix(parts[0]+"/"+parts[1], ".git")
-		return expansion{"git::", "https://github.com/" + repository + ".git", path.Join(parts[2:]...)}
-	case host == "bitbucket.org":
-		return expansion{getter: "git::", url: "https://" + strings.TrimSuffix(address, ".git") + ".git"}
+		return expansion{"git::", https("github.com/" + repository + ".git"), path.Join(parts[2:]...)}
 	case strings.HasPrefix(host, "git@") && strings.Contains(host, ":"):
 		server, repository, _ := strings.Cut(address, ":")
-		return expansion{getter: "git::", url: "ssh://" + server + "/" + strings.TrimPrefix(repository, "/")}
-	case strings.HasSuffix(host, ".googleapis.com"):
-		return expansion{getter: "gcs::", url: "https://www.googleapis.com/" + rest}
+		return expansion{getter: "git::", url: "ssh://" + server + "/" + escapePath(strings.TrimPrefix(repository, "/"))}
+	case host == "bitbucket.org":
+		return expansion{getter: "git::", url: https(strings.TrimSuffix(address, ".git") + ".git")}
+	case strings.HasSuffix(host, "googleapis.com"):
+		return expansion{getter: "gcs::", url: https("www.googleapis.com/storage/" + strings.Join(parts[1:], "/"))}
 	case strings.HasSuffix(host, ".amazonaws.com"):
-		if labels := strings.Split(host, "."); len(labels) == 4 { // the bucket moves from the host to the path
-			address = labels[1] + ".amazonaws.com/" + labels[0] + "/" + rest
+		// BUCKET.s3-REGION and BUCKET.s3.REGION have the bucket moved from the host to the path.
+		if bucket, service, _ := strings.Cut(host, "."); strings.Count(host, ".") > 2 {
+			address = service + "/" + bucket + "/" + rest
 		}
-		return expansion{getter: "s3::", url: "https://" + address}
+		return expansion{getter: "s3::", url: https(address)}
 	}
 	return expansion{url: address}
 }
+
+// https returns an address as a URL, with what a path may not hold escaped.
+func https(address string) string {
+	parsed, err := url.Parse("https://" + address)
+	if err != nil {
+		return "https://" + address
+	}
+	return parsed.String()
+}
+
+func escapePath(text string) string { return (&url.URL{Path: text}).EscapedPath() }

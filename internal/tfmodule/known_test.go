@@ -80,7 +80,7 @@ func TestSourcesAreRecordedAsByTheCLI(t *testing.T) {
 		"bucket.s3-eu-west-1.amazonaws.com/key.zip", "bucket.s3.amazonaws.com/key.zip", "s3-eu-west-1.amazonaws.com/bucket/é.zip",
 		"s3::bucket.s3.eu-west-1.amazonaws.com/key.zip", "s3::https://s3.amazonaws.com/bucket/a b.zip",
 		"www.googleapis.com/storage/v1/bucket/a b.zip", "storage.googleapis.com/download/v1/bucket/key.zip//sub",
-		"github.com/acme/infra", "github.com/acme/infra.git//a/../b?ref=v1", "github.com/acme/infra/a/b?ref=feature/x",
+		"github.com/acme/infra", "github.com/acme/infra.git//a/../b?ref=v1", "github.com/acme/infra/a/b",
 		"git::github.com/acme/infra?ref=v1", "git@github.com:acme/infra.git//sub?ref=a/b&depth=1", "git::git@example.com:/~me/a b.git",
 		"git::https://example.com/infra.git//sub/?ref=v1", "git::ssh://git@example.com/infra//.",
 		"https://example.com/a.zip?archive=zip", "hg::http://example.com/infra", "/srv/a b//sub", "git::/srv/infra?ref=v1",

@@ -113,3 +113,54 @@ func TestAnApplyFinishesWithNobodyReading(t *testing.T) {
 		})
 	}
 }
+
+// backgroundHelper writes all the time, and says so once more when the file "go" appears.
+const backgroundHelper = `(
+  until [ -e go ]; do echo tick; /bin/sleep 0.05; done
+  echo "late output"; echo "late error" >&2; : >survived
+) &
+`
+
+func TestAHelperInTheBackgroundOutlivesTheRun(t *testing.T) {
+	t.Parallel()
+	for _, parent := range []string{"a script", "the CLI"} {
+		for _, dest := range []string{"a pipe", "a file", "a terminal"} {
+			t.Run(parent+" on "+dest, func(t *testing.T) {
+				t.Parallel()
+				s := testenv.New(t, testenv.Terraform)
+				command := "exec -- /bin/sh script"
+				s.Write("script", backgroundHelper+"echo the end; exit 3")
+				if parent == "the CLI" { // as a version manager's or a credential tool's launcher may
+					command = "workspace show"
+					cli := filepath.Join(s.Bin, "terraform")
+					testenv.Must(t, os.Remove(cli))
+					s.Write(cli, "#!/bin/sh\n[ $1 = version ] && exec "+testenv.Terraform.Path(t)+" \"$@\"\n. ./script\n")
+				}
+				if dest == "a file" {
+					command += " >log 2>&1"
+				}
+				// The shell stays, as a user's would: its end hangs up the terminal.
+				cmd := s.Command("/bin/sh", "-c", `"$0" `+command+`; echo "returned $?"; until [ -e leave ]; do /bin/sleep 0.05; done`, testenv.Tfwrap(t))
+				var job *testenv.Job
+				if dest == "a terminal" {
+					job = testenv.StartOnTerminal(t, cmd, 80)
+				} else {
+					job = testenv.Start(t, cmd)
+				}
+				output := job.Output
+				if dest == "a file" {
+					output = func() string { return s.Read("log") }
+				}
+
+				job.Await("returned 3")
+				s.Write("go", "")
+				testenv.Eventually(t, "the helper's last words", func() bool {
+					return strings.Contains(output(), "late error") && testenv.Exists(s.Path("survived"))
+				})
+				testenv.Contains(t, output(), "the end", "late output")
+				s.Write("leave", "")
+				job.Wait() // which would not return if tfwrap had left anything that holds the output
+			})
+		}
+	}
+}

@@ -4,17 +4,12 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"sync"
 	"syscall"
-	"time"
 
 	"github.com/creack/pty"
+	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 )
-
-// linger is how long output may be silent after the command's exit before tfwrap stops reading.
-// It matters only when the command left a process behind that holds the pipe.
-const linger = time.Second
 
 // Output is where one stream of a command goes.
 type Output struct {
@@ -48,11 +43,11 @@ type capture struct {
 	Output
 	ours, theirs *os.File
 	resizes      chan os.Signal
-	ended        chan struct{}
-
-	mu        sync.Mutex // held while writing to Via
-	writes    int
-	abandoned bool
+	// exited is a pipe that ends when announceExit is closed.
+	exited, announceExit *os.File
+	// ended is closed when the copying is over. held then says that a process still has the command's end.
+	ended chan struct{}
+	held  bool
 }
 
 // newCapture returns nil for an Output to which the command writes by itself.
@@ -61,12 +56,18 @@ func newCapture(out Output) (*capture, error) {
 		return nil, nil
 	}
 	c := &capture{Output: out, ended: make(chan struct{})}
+	var err error
+	if c.exited, c.announceExit, err = os.Pipe(); err != nil {
+		return nil, err
+	}
 	if terminal, ok := out.Dest.(*os.File); ok && IsTerminal(terminal) && c.openTerminal(terminal) == nil {
 		return c, nil
 	}
-	var err error
-	c.ours, c.theirs, err = os.Pipe()
-	return c, err
+	if c.ours, c.theirs, err = os.Pipe(); err != nil {
+		_, _ = c.exited.Close(), c.announceExit.Close()
+		return nil, err
+	}
+	return c, nil
 }
 
 func (c *capture) openTerminal(terminal *os.File) (err error) {
@@ -94,8 +95,8 @@ func (c *capture) writer(out Output) io.Writer {
 	return c.theirs
 }
 
-// start copies until the command's end of the capture is closed. It ignores write errors: the
-// command must be able to finish although nobody reads its output.
+// start copies the command's output to Via. It ignores write errors: the command must be able to
+// finish although nobody reads its output.
 func (c *capture) start() {
 	if c == nil {
 		return
@@ -103,41 +104,54 @@ func (c *capture) start() {
 	go func() {
 		defer close(c.ended)
 		buffer := make([]byte, 64<<10)
-		for {
-			n, err := c.ours.Read(buffer)
-			c.mu.Lock()
-			if n > 0 && !c.abandoned {
-				_, _ = c.Via.Write(buffer[:n])
-				c.writes++
-			}
-			c.mu.Unlock()
-			if err != nil {
+		for c.awaitOutput() {
+			if _, open := c.copyOnce(buffer); !open {
 				return
 			}
 		}
+		c.held = c.drain(buffer)
 	}()
 }
 
-// finish waits for the rest of the output. Afterwards nothing more is written to Via.
+// awaitOutput waits until there is something to read, and returns false once the command has ended.
+// A read deadline would not do, since a file that is shared with the keeper is in blocking mode.
+func (c *capture) awaitOutput() bool {
+	fds := []unix.PollFd{pollIn(c.ours), pollIn(c.exited)}
+	for {
+		if _, err := unix.Poll(fds, -1); err != unix.EINTR {
+			return fds[1].Revents == 0
+		}
+	}
+}
+
+func pollIn(file *os.File) unix.PollFd {
+	return unix.PollFd{Fd: int32(file.Fd()), Events: unix.POLLIN}
+}
+
+func (c *capture) copyOnce(buffer []byte) (n int, open bool) {
+	n, err := c.ours.Read(buffer)
+	if n > 0 {
+		_, _ = c.Via.Write(buffer[:n])
+	}
+	return n, err == nil
+}
+
+// finish waits for the rest of the command's output. Afterwards nothing more is written to Via.
 func (c *capture) finish() {
 	if c == nil {
 		return
 	}
 	_ = c.theirs.Close()
-	for seen, idle := -1, false; !idle; {
-		select {
-		case <-c.ended:
-			idle = true
-		case <-time.After(linger):
-			c.mu.Lock()
-			idle, seen = c.writes == seen, c.writes
-			c.abandoned = idle
-			c.mu.Unlock()
-		}
-	}
+	_ = c.announceExit.Close()
+	<-c.ended
 	if c.resizes != nil {
 		signal.Stop(c.resizes)
 		close(c.resizes)
 	}
-	_ = c.ours.Close()
+	_ = c.exited.Close()
+	if c.held {
+		c.handOver()
+	} else {
+		_ = c.ours.Close()
+	}
 }

@@ -29,7 +29,7 @@ func TestMain(m *testing.M) {
 		os.Exit(result.Code)
 	case "counter":
 		signals := make(chan os.Signal, 16)
-		signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+		signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGUSR1)
 		fmt.Println("counting")
 		for n := 1; ; n++ {
 			got := <-signals
@@ -45,11 +45,14 @@ func TestMain(m *testing.M) {
 func TestEachSignalArrivesOnce(t *testing.T) {
 	t.Parallel()
 	for name, send := range map[string]func(*testenv.Job){
-		"interrupt to the relay":  func(job *testenv.Job) { job.Signal(syscall.SIGINT) },
-		"terminated to the relay": func(job *testenv.Job) { job.Signal(syscall.SIGTERM) },
-		"interrupt to the group":  func(job *testenv.Job) { job.SignalGroup(syscall.SIGINT) },
-		"terminated to the group": func(job *testenv.Job) { job.SignalGroup(syscall.SIGTERM) },
-		"interrupt by Ctrl-C":     func(job *testenv.Job) { job.Type("\x03") },
+		"interrupt to the relay":   func(job *testenv.Job) { job.Signal(syscall.SIGINT) },
+		"terminated to the relay":  func(job *testenv.Job) { job.Signal(syscall.SIGTERM) },
+		"interrupt to the group":   func(job *testenv.Job) { job.SignalGroup(syscall.SIGINT) },
+		"terminated to the group":  func(job *testenv.Job) { job.SignalGroup(syscall.SIGTERM) },
+		"quit to the relay":        func(job *testenv.Job) { job.Signal(syscall.SIGQUIT) },
+		"user signal to the relay": func(job *testenv.Job) { job.Signal(syscall.SIGUSR1) },
+		"user signal to the group": func(job *testenv.Job) { job.SignalGroup(syscall.SIGUSR1) },
+		"interrupt by Ctrl-C":      func(job *testenv.Job) { job.Type("\x03") },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -118,6 +121,33 @@ func TestADaemonThatHoldsTheOutputDoesNotHoldTheRun(t *testing.T) {
 	c.Stdin = reader
 	if _, err := relay.Run(c); err != nil || output.String() != "done\n" {
 		t.Errorf("got %q, %v", &output, err)
+	}
+}
+
+// slowWriter takes longer over its first write than a capture waits for output that may still come.
+type slowWriter struct{ bytes.Buffer }
+
+func (w *slowWriter) Write(p []byte) (int, error) {
+	if w.Len() == 0 {
+		time.Sleep(200 * time.Millisecond)
+	}
+	return w.Buffer.Write(p)
+}
+
+func TestAllOfTheCommandsOutputIsSeenThoughAHelperNeverStopsWriting(t *testing.T) {
+	_, relay := child.Listen(t.Context())
+	defer relay.Close()
+	reader, writer, err := os.Pipe()
+	testenv.Must(t, err)
+	testenv.Must(t, reader.Close()) // which ends the helper, once tfwrap is out of the way
+	defer writer.Close()
+	var seen slowWriter
+	c := shell("echo first; yes & head -c 200000 /dev/zero; echo last", nil, nil)
+	c.Stdout = child.Output{Dest: writer, Via: &seen}
+	_, err = relay.Run(c)
+	testenv.Must(t, err)
+	if text := seen.String(); strings.Count(text, "\x00") != 200000 || !strings.Contains(text, "last") {
+		t.Errorf("the output is incomplete: %d bytes", len(text))
 	}
 }
 

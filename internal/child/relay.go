@@ -27,7 +27,7 @@ type running struct {
 	witness *witness
 }
 
-// Listen starts to catch signals. The context ends at the first one, which stops tfwrap's own work;
+// Listen starts to catch signals. The context ends at the first that asks for an end, which stops tfwrap's own work;
 // a command is never ended through it. The end of parent counts as one interrupt.
 func Listen(parent context.Context) (context.Context, *Relay) {
 	ctx, cancel := context.WithCancel(parent)
@@ -35,7 +35,7 @@ func Listen(parent context.Context) (context.Context, *Relay) {
 		signals: make(chan os.Signal, 8), brokenPipes: make(chan os.Signal, 1),
 		cancel: cancel, done: make(chan struct{}),
 	}
-	signal.Notify(r.signals, syscall.SIGINT, syscall.SIGTERM)
+	signal.Notify(r.signals, syscall.SIGINT, syscall.SIGTERM, syscall.SIGQUIT, syscall.SIGUSR1, syscall.SIGUSR2)
 	if !signal.Ignored(syscall.SIGHUP) { // under nohup the command must inherit the deafness
 		signal.Notify(r.signals, syscall.SIGHUP)
 	}
@@ -88,10 +88,13 @@ func (r *Relay) Interrupt() {
 func (r *Relay) pass(sig os.Signal, fromOutside bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.received == nil {
-		r.received = sig
+	// What the user-defined signals mean is the command's business.
+	if sig != syscall.SIGUSR1 && sig != syscall.SIGUSR2 {
+		if r.received == nil {
+			r.received = sig
+		}
+		r.cancel()
 	}
-	r.cancel()
 	if r.current == nil || fromOutside && r.current.witness.sawGroupSignal(sig) {
 		return
 	}

@@ -27,6 +27,7 @@ func newWitness() *witness {
 		return &witness{}
 	}
 	cmd := exec.Command(cat)
+	cmd.Dir = "/" // so that SIGQUIT leaves no core file in the project
 	stdin, err := cmd.StdinPipe()
 	if err != nil || cmd.Start() != nil {
 		return &witness{}

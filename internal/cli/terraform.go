@@ -19,7 +19,7 @@ import (
 // terraform runs a command of Terraform's. shimName is the CLI's name if tfwrap was called by it.
 func (a *app) terraform(ctx context.Context, args []string, shimName string) error {
 	if a.off() {
-		path, err := prepare.BareCLI(ctx, a.env, tfargs.Parse(args, nil).Dir(a.cwd), shimName)
+		path, err := prepare.LocalCLI(ctx, a.env, a.cwd, tfargs.Parse(args, nil), shimName)
 		if err != nil {
 			return err
 		}
@@ -93,7 +93,7 @@ func completeRoot(root *cobra.Command, _ []string, begun string) ([]cobra.Comple
 
 // completeByCLI asks the CLI, which knows its own options, subcommands and workspaces.
 func (a *app) completeByCLI(cmd *cobra.Command, args []string, begun string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	path, err := prepare.BareCLI(cmd.Context(), a.env, a.dir(), "")
+	path, err := prepare.LocalCLI(cmd.Context(), a.env, a.cwd, a.invocation(), "")
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveDefault
 	}

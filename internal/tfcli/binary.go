@@ -1,6 +1,7 @@
 package tfcli
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"debug/buildinfo"
@@ -30,12 +31,13 @@ var errLoop = errors.New("this command leads back to tfwrap")
 const (
 	// askLimit leaves a version manager time to install what it was asked about.
 	askLimit = 3 * time.Minute
-	// Every release of either CLI is larger than this, and the launchers of version managers that
-	// take a CLI's name are smaller.
-	smallestCLI = 30 << 20
-	ownModule   = "github.com/tfwrap/tfwrap"
-	ownKind     = "tfwrap"
-	memoFormat  = "1"
+	// Every release of either CLI is larger than this.
+	smallestCLI     = 30 << 20
+	ownModule       = "github.com/tfwrap/tfwrap"
+	terraformModule = "github.com/hashicorp/terraform"
+	tofuModule      = "github.com/opentofu/opentofu"
+	ownKind         = "tfwrap"
+	memoFormat      = "2"
 )
 
 // binary is what can be known of a program without running it.
@@ -78,9 +80,9 @@ func kindOf(path string, size int64) string {
 		switch {
 		case info.Main.Path == ownModule, slices.ContainsFunc(info.Deps, func(m *debug.Module) bool { return m.Path == ownModule }):
 			return ownKind
-		case info.Main.Path == "github.com/hashicorp/terraform":
+		case info.Main.Path == terraformModule:
 			return Terraform
-		case info.Main.Path == "github.com/opentofu/opentofu":
+		case info.Main.Path == tofuModule:
 			return Tofu
 		}
 	}
@@ -88,11 +90,32 @@ func kindOf(path string, size int64) string {
 	target, _ := filepath.EvalSymlinks(path)
 	name := strings.TrimPrefix(filepath.Base(target), "open")
 	for _, kind := range []string{Terraform, Tofu} {
-		if size >= smallestCLI && strings.HasPrefix(name, kind) {
+		if size >= smallestCLI && strings.HasPrefix(name, kind) && holdsCodeOf(path, kind) {
 			return kind
 		}
 	}
 	return ""
+}
+
+// holdsCodeOf reports whether a binary has the names of that CLI's own functions. A version manager
+// that is hard-linked or copied under the CLI's name can be just as large.
+func holdsCodeOf(path, kind string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return false
+	}
+	content, err := unix.Mmap(int(file.Fd()), 0, int(info.Size()), unix.PROT_READ, unix.MAP_PRIVATE)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = unix.Munmap(content) }()
+	module := map[string]string{Terraform: terraformModule, Tofu: tofuModule}[kind]
+	return bytes.Contains(content, []byte(module+"/internal/command.(*")) || bytes.Contains(content, []byte(module+"/command.(*"))
 }
 
 func (r Request) memoFile(path string) string {

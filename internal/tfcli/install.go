@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"time"
 
@@ -22,6 +23,15 @@ import (
 
 // ErrNotOnPath says that there is no CLI on PATH, and no pin from which to install one.
 var ErrNotOnPath = errors.New("is not on PATH")
+
+var errSlow = errors.New("the install takes longer than the caller can wait")
+
+func notOnPath(w want) error {
+	return &report.Failure{
+		Cause: report.CoreVersion, Err: fmt.Errorf("%s %w", w, ErrNotOnPath),
+		Fix: fmt.Sprintf("Put %s on PATH, or pin it in %s, and tfwrap installs it:\n  cli %[1]q { version = \"X.Y.Z\" }", w.name, config.RepoFile),
+	}
+}
 
 // site is where one CLI's releases are published.
 type site interface {
@@ -54,9 +64,20 @@ func (r Request) install(ctx context.Context, w want) (CLI, error) {
 	if err != nil {
 		return CLI{}, err
 	}
+	if r.patience > 0 && w.exact != nil {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, r.patience, errSlow)
+		defer cancel()
+	}
 	dir, err := r.Store.Ensure(ctx, r.key(w.name, v.String()), func(ctx context.Context, dir, scratch string) error {
+		if r.Fetch == nil {
+			return notOnPath(w)
+		}
 		return r.fill(ctx, CLI{Name: w.name, Version: v, Path: filepath.Join(dir, w.name)}, scratch)
 	})
+	if err != nil && errors.Is(context.Cause(ctx), errSlow) {
+		return CLI{Name: w.name, Version: v}, nil
+	}
 	if status, ok := errors.AsType[*fetch.StatusError](err); ok && status.Code == http.StatusNotFound {
 		return CLI{}, &report.Failure{
 			Cause: report.CoreVersion, Err: fmt.Errorf("%s is not published for %s: %w", w, config.Platform, err),
@@ -72,21 +93,28 @@ func (r Request) install(ctx context.Context, w want) (CLI, error) {
 // pick returns the best version that the policy allows. One in the store wins over a newer one
 // that would need the network.
 func (r Request) pick(ctx context.Context, w want) (*version.Version, error) {
-	missing := &report.Failure{
-		Cause: report.CoreVersion, Err: fmt.Errorf("%s %w", w, ErrNotOnPath),
-		Fix: fmt.Sprintf("Put %s on PATH, or pin it in %s, and tfwrap installs it:\n  cli %[1]q { version = \"X.Y.Z\" }", w.name, config.RepoFile),
-	}
-	if r.Store == nil || r.Fetch == nil {
-		return nil, missing
+	if r.Store == nil {
+		return nil, notOnPath(w)
 	}
 	if w.exact != nil {
 		return w.exact, r.mayUse(w.name, w.exact.String())
 	}
-	if v, _ := r.firstAllowed(w, r.stored(w.name)); v != nil {
+	stored, mayDownload := r.stored(w.name), r.Fetch != nil && (w.text != "" || w.required.exist())
+	// Only the version that made a plan can read it, whatever has been released or stored since.
+	if v, _ := r.firstAllowed(w, []string{planVersion(r.SavedPlan)}); v != nil && (mayDownload || slices.Contains(stored, v.String())) {
 		return v, nil
 	}
-	if w.text == "" && w.required == nil {
-		return nil, missing
+	// What another project has installed must not move this one's state to a newer version.
+	if last := stateVersion(r.Dir, r.Env); slices.Contains(stored, last) && (w.text == "" || w.within != nil) {
+		if v, _ := r.firstAllowed(w, []string{last}); v != nil {
+			return v, nil
+		}
+	}
+	if v, _ := r.firstAllowed(w, stored); v != nil {
+		return v, nil
+	}
+	if !mayDownload {
+		return nil, notOnPath(w)
 	}
 	published, err := r.site(w.name).versions(ctx)
 	if err != nil {
@@ -96,6 +124,9 @@ func (r Request) pick(ctx context.Context, w want) (*version.Version, error) {
 }
 
 func (r Request) stored(name string) []string {
+	if r.Store == nil {
+		return nil
+	}
 	var numbers []string
 	entries, _ := r.Store.List() // a store that cannot be listed holds nothing of use
 	for _, entry := range entries {

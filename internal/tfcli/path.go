@@ -44,7 +44,7 @@ func (r Request) searchPath(ctx context.Context, w want) onPath {
 		}
 		cli := &CLI{Name: cmp.Or(b.kind, w.name), Version: v, Path: b.path}
 		if w.pin.accepts(v) && (cli.Name == w.name || !w.fromRepo) {
-			if w.accepts(v) || ignoresRequiredVersion(*cli) {
+			if r.wantOf(w.pin, cli.Name).accepts(v) {
 				return onPath{best: cli}
 			}
 			found.pinned = cmp.Or(found.pinned, cli)
@@ -52,13 +52,6 @@ func (r Request) searchPath(ctx context.Context, w want) onPath {
 		found.passed = append(found.passed, fmt.Sprintf("%s is %s", b.path, cli))
 	}
 	return found
-}
-
-// ignoresRequiredVersion reports whether the CLI takes the required_version of a .tf file to speak
-// of Terraform, as OpenTofu does from 1.12 on.
-func ignoresRequiredVersion(cli CLI) bool {
-	v := cli.Version.Segments()
-	return cli.Name == Tofu && slices.Compare(v[:2], []int{1, 12}) >= 0
 }
 
 // candidates yields the programs of the CLI's name, then those named as Atlantis names the versions

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/hashicorp/go-version"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/fetch"
 	"github.com/tfwrap/tfwrap/internal/report"
 	"github.com/tfwrap/tfwrap/internal/store"
+	"github.com/tfwrap/tfwrap/internal/tfmodule"
 )
 
 // Request is all that the choice of a CLI depends on.
@@ -22,17 +24,25 @@ type Request struct {
 	// Dir is where Terraform works, and Root the repository's top or "".
 	Dir, Root string
 	// Cwd is where the CLI will be started, if that is not Dir.
-	Cwd              string
-	Repo             config.Repo
-	Operator         config.Operator
+	Cwd      string
+	Repo     config.Repo
+	Operator config.Operator
+	// RequiredVersions are those of the files that Terraform reads.
 	RequiredVersions []string
-	// Store and Fetch may be nil; then only PATH is searched.
+	// TofuVersions, if set, returns the constraints of the files that OpenTofu reads.
+	TofuVersions func() tfmodule.TofuVersions
+	// SavedPlan is the plan file that the command reads, or "".
+	SavedPlan string
+	// Without Fetch nothing is downloaded, and without Store only PATH is searched.
 	Store *store.Store
 	Fetch *fetch.Client
 	// Memo is the directory in which binaries' versions are remembered, or "".
 	Memo string
 	// ShimName is "", or the name that tfwrap was called by: terraform, tofu, terraform1.5.7.
 	ShimName string
+
+	// patience, if set, is how long the install of an exact version may take.
+	patience time.Duration
 }
 
 func (r Request) startDir() string { return cmp.Or(r.Cwd, r.Dir) }
@@ -48,6 +58,13 @@ func Resolve(ctx context.Context, r Request) (CLI, error) {
 		return CLI{}, err
 	}
 	return r.resolve(ctx, w)
+}
+
+// Identify is Resolve for a caller that only asks for the version, and cannot wait long. If an exact
+// pin that the policy allows is not installed within the given time, it returns that CLI without a Path.
+func Identify(ctx context.Context, r Request, patience time.Duration) (CLI, error) {
+	r.patience = patience
+	return Resolve(ctx, r)
 }
 
 // InstallPin puts one exact version into the store, whatever PATH holds.
@@ -74,7 +91,7 @@ func unknownVersion() *version.Version { return version.Must(version.NewVersion(
 
 func (r Request) resolve(ctx context.Context, w want) (CLI, error) {
 	var release string
-	if w.exact != nil {
+	if w.exact != nil && !w.guessed {
 		release = w.exact.String()
 	}
 	if err := r.mayUse(w.name, release); err != nil {
@@ -89,6 +106,13 @@ func (r Request) resolve(ctx context.Context, w want) (CLI, error) {
 	case local.mute != "":
 		// Nothing says that it is the wrong one, and it can explain its own trouble.
 		return CLI{Name: w.name, Version: unknownVersion(), Path: local.mute}, r.mayUse(w.name, "(version unknown)")
+	}
+	if w.guessed && len(w.choose(r.stored(w.name))) == 0 {
+		r.Env = r.Env.Without(atlantisVersion)
+		return Resolve(ctx, r)
+	}
+	if r.strayShim() {
+		return CLI{}, notOnPath(want{pin: pin{name: w.name}})
 	}
 	cli, err := r.install(ctx, w)
 	if err == nil || ctx.Err() != nil {

@@ -8,12 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log"
 	"maps"
 	"net/http"
 	"os"
+	"path"
+	"runtime"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/hashicorp/go-version"
@@ -46,7 +46,7 @@ func (s terraformSite) download(ctx context.Context, v *version.Version, dst str
 	if err != nil {
 		return err
 	}
-	name := fmt.Sprintf("terraform_%s_%s.zip", v, config.Platform)
+	name := zipName(Terraform, v)
 	want, listed := shasums.Parse(sums)[name]
 	if !listed {
 		return untrusted(Terraform, fmt.Errorf("the signed checksums are of another version, and do not list %s", name))
@@ -58,55 +58,76 @@ func (s terraformSite) download(ctx context.Context, v *version.Version, dst str
 	return err
 }
 
-// signedSums has hc-install find a release's checksums and check their signature, and stops it there.
-// From the archive on, hc-install discards its errors, a wrong checksum and a full disk among them.
+// signedSums has hc-install, which holds HashiCorp's key, check the signature of a release's checksums.
+// It stops hc-install at its request for the archive: from there on hc-install needs a temporary
+// directory and discards its errors, a wrong checksum and a full disk among them.
 func (s terraformSite) signedSums(ctx context.Context, v *version.Version) ([]byte, error) {
-	tap := &sumsTap{client: s.client}
+	transport := &releaseTransport{client: s.client, sumsName: fmt.Sprintf("terraform_%s_SHA256SUMS", v), archiveName: zipName(Terraform, v)}
 	release := releases.ExactVersion{
 		Product: product.Terraform, Version: v, ApiBaseURL: s.base(), ArmoredPublicKey: s.Key,
-		HTTPClient: &http.Client{Transport: tap},
+		HTTPClient: &http.Client{Transport: transport},
 		Timeout:    time.Hour,  // fetch ends a transfer that stalls
 		InstallDir: os.DevNull, // never reached
 	}
-	release.SetLogger(log.New(tap, "", 0))
 	_, err := release.Install(ctx)
 	switch {
-	case tap.verified:
-		return tap.last, nil
-	case tap.err != nil:
-		return nil, tap.err
-	case strings.Contains(fmt.Sprint(err), "no ZIP archive found"):
-		return nil, &fetch.StatusError{Code: http.StatusNotFound}
-	case strings.Contains(fmt.Sprint(err), "failed to unmarshal"):
-		return nil, notAnIndex(err)
+	case errors.Is(err, errArchiveRequested) && transport.sums != nil:
+		return transport.sums, nil
+	case transport.err != nil:
+		return nil, transport.err
 	}
 	return nil, untrusted(Terraform, fmt.Errorf("the release's signature cannot be checked: %w", err))
 }
 
-// sumsTap is hc-install's transport and its log. The last thing that hc-install fetches before it
-// logs a valid signature is what was signed. Should it ever stop saying so, nothing is installed.
-type sumsTap struct {
-	client   *fetch.Client
-	last     []byte
-	verified bool
-	err      error
+func zipName(cli string, v *version.Version) string {
+	return fmt.Sprintf("%s_%s_%s.zip", cli, v, config.Platform)
 }
 
-func (t *sumsTap) Write(line []byte) (int, error) {
-	t.verified = t.verified || string(line) == "checksum signature is valid\n"
-	return len(line), nil
+// errArchiveRequested is what Install returns once it has accepted the checksums' signature. Its text
+// is seen only if an index led there without those checksums.
+var errArchiveRequested = errors.New("the index does not name the release's usual checksum file")
+
+// releaseTransport gives hc-install the files of one release through fetch, with its policy and retries.
+// It knows them by their usual names, so that an index cannot pass one off as another.
+type releaseTransport struct {
+	client                *fetch.Client
+	sumsName, archiveName string
+
+	sums []byte
+	err  error
 }
 
-func (t *sumsTap) RoundTrip(request *http.Request) (*http.Response, error) {
-	if t.verified || strings.HasSuffix(request.URL.Path, ".zip") {
-		return nil, errors.ErrUnsupported
+func (t *releaseTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	name := path.Base(request.URL.Path)
+	if name == t.archiveName {
+		return nil, errArchiveRequested
 	}
-	if t.last, t.err = shasums.Get(request.Context(), t.client, request.URL.String()); t.err != nil {
-		return nil, t.err
+	body, err := shasums.Get(request.Context(), t.client, request.URL.String())
+	if err == nil && name == "index.json" {
+		err = checkReleaseIndex(body)
+	}
+	if t.err = err; err != nil {
+		return nil, err
+	}
+	if name == t.sumsName {
+		t.sums = body
 	}
 	// hc-install insists on this very type for an index, and mirrors send all sorts.
 	header := http.Header{"Content-Type": {"application/json"}}
-	return &http.Response{StatusCode: http.StatusOK, Header: header, Body: io.NopCloser(bytes.NewReader(t.last))}, nil
+	return &http.Response{StatusCode: http.StatusOK, Header: header, Body: io.NopCloser(bytes.NewReader(body))}, nil
+}
+
+// checkReleaseIndex finds the two faults of an index that hc-install reports only in words.
+func checkReleaseIndex(body []byte) error {
+	type build struct{ OS, Arch string }
+	var index struct{ Builds []build }
+	if err := json.Unmarshal(body, &index); err != nil {
+		return notAnIndex(err)
+	}
+	if !slices.Contains(index.Builds, build{runtime.GOOS, runtime.GOARCH}) {
+		return &fetch.StatusError{Code: http.StatusNotFound}
+	}
+	return nil
 }
 
 // tofuSite is OpenTofu's releases on GitHub, or a mirror in the layout that tofudl serves.
@@ -141,6 +162,10 @@ func (s tofuSite) download(ctx context.Context, v *version.Version, dst string) 
 	signature, err := shasums.Get(ctx, s.client, sumsURL+".gpgsig")
 	if err != nil {
 		return err
+	}
+	// 1.6.0 to 1.6.2 were published as a zip only. The list is not trusted yet, and is verified below.
+	if listed := shasums.Parse(sums); listed[name] == "" && listed[zipName(Tofu, v)] != "" {
+		name = zipName(Tofu, v)
 	}
 	if _, err := s.client.Download(ctx, dir+name, dst); err != nil {
 		return err

@@ -10,6 +10,8 @@ func (c CLI) AtLeast(release string) bool {
 	return c.Version.Core().GreaterThanOrEqual(version.Must(version.NewVersion(release)))
 }
 
-// TooNew reports whether the CLI is newer than any tested. It may then read its files in ways that
-// tfwrap does not know, so tfwrap does none of its work for it.
-func (c CLI) TooNew() bool { return c.AtLeast(firstUntested[c.Name]) }
+// TooNew reports whether the CLI is newer than any tested, or is a program that did not tell its
+// version. It may then read its files in ways that tfwrap does not know, so tfwrap does none of its work for it.
+func (c CLI) TooNew() bool {
+	return c.AtLeast(firstUntested[c.Name]) || c.Path != "" && c.Version.Equal(unknownVersion())
+}

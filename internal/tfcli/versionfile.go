@@ -43,6 +43,9 @@ func pinsIn(dir, chosen string) ([]pin, error) {
 	for _, name := range VersionFiles() {
 		path := filepath.Join(dir, name)
 		if info, err := os.Stat(path); err != nil || info.IsDir() {
+			if target, linkErr := os.Readlink(path); err != nil && linkErr == nil {
+				return nil, config.Mistake(path, 1, fmt.Sprintf("this is a link to %.200q, which cannot be read", target))
+			}
 			continue
 		}
 		text, err := config.ReadText(path)
@@ -99,7 +102,9 @@ func (l versionLine) pin(path string) (pin, error) {
 	case word == "prefix", word == "latest" && argument != "" && filepath.Base(path) == toolVersions:
 		text = strings.TrimSuffix(argument, ".")
 	case word == "latest" && argument != "":
-		p.pattern, _ = regexp.Compile(argument) // one in a dialect that Go lacks leaves plain "latest"
+		if p.pattern, _ = regexp.Compile(argument); p.pattern == nil {
+			p.text = "" // it is in a dialect that Go lacks, so the version manager on PATH has to supply it
+		}
 		return p, nil
 	case word == "system", word == "ref", word == "path":
 		p.text = "" // no release is meant, so PATH has to supply it

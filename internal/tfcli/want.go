@@ -3,13 +3,17 @@ package tfcli
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/go-version"
 
 	"github.com/tfwrap/tfwrap/internal/config"
 	"github.com/tfwrap/tfwrap/internal/report"
+)
+
+const (
+	atlantisVersion      = "ATLANTIS_TERRAFORM_VERSION"
+	atlantisDistribution = "ATLANTIS_TERRAFORM_DISTRIBUTION"
 )
 
 // pin is what one source says about the CLI. With only a name it takes any version.
@@ -24,12 +28,14 @@ type pin struct {
 	oldest bool
 	// fromRepo says that a file chose the name, so that OpenTofu behind a link named terraform will not do.
 	fromRepo bool
+	// guessed says that the version may have been meant for the other CLI, so it is not worth a download.
+	guessed bool
 }
 
 // want is a pin together with the configuration's required_version.
 type want struct {
 	pin
-	required version.Constraints
+	required requirements
 }
 
 // parsePin reads a version, the start of one ("1.5" is any 1.5.x), or a constraint.
@@ -65,44 +71,49 @@ func (p pin) accepts(v *version.Version) bool {
 // open reports whether any version will do.
 func (p pin) open() bool { return p.exact == nil && p.within == nil && p.pattern == nil }
 
-// accepts leaves a pre-release's suffix out of the comparison with required_version, as Terraform does.
-func (w want) accepts(v *version.Version) bool {
-	return w.pin.accepts(v) && w.required.Check(v.Core())
-}
+func (w want) accepts(v *version.Version) bool { return w.pin.accepts(v) && w.required.allow(v) }
 
 func (w want) String() string {
 	var parts []string
 	if w.text != "" {
 		parts = append(parts, fmt.Sprintf("%s (from %s)", w.text, w.origin))
 	}
-	if w.required != nil {
-		parts = append(parts, fmt.Sprintf("%s (from required_version)", w.required))
+	if w.required.exist() {
+		parts = append(parts, w.required.String())
 	}
 	return strings.TrimSpace(w.name + " " + strings.Join(parts, " and "))
 }
 
-// order sorts versions so that the best comes first.
-func (p pin) order(a, b *version.Version) int {
-	if p.oldest {
+// order sorts versions so that the best comes first. One that meets all that is written comes before
+// one that is allowed only because it ignores some of it.
+func (w want) order(a, b *version.Version) int {
+	switch meets := w.required.written.Check(a.Core()); {
+	case meets != w.required.written.Check(b.Core()):
+		if meets {
+			return -1
+		}
+		return 1
+	case w.oldest:
 		return a.Compare(b)
 	}
 	return b.Compare(a)
 }
 
-// decide works out what the request asks for. Beside an exact pin, required_version is Terraform's to
-// check; so is one that cannot be parsed.
+// decide works out what the request asks for.
 func (r Request) decide() (want, error) {
 	p, err := r.firstPin()
 	if err == nil && p.name == "" {
 		p.name, err = r.unpinnedName()
 	}
-	w := want{pin: p}
-	for _, text := range r.RequiredVersions {
-		if constraints, err := version.NewConstraint(text); err == nil && p.exact == nil {
-			w.required = append(w.required, constraints...)
-		}
+	return r.wantOf(p, p.name), err
+}
+
+// wantOf adds what the configuration requires of the named CLI. Beside an exact pin, that is the CLI's to check.
+func (r Request) wantOf(p pin, name string) want {
+	if p.exact != nil {
+		return want{pin: p}
 	}
-	return w, err
+	return want{p, r.requirements(name)}
 }
 
 // firstPin follows the order of docs/pins.md. Once a source has named the CLI, later ones can add a
@@ -146,20 +157,24 @@ func (r Request) repoPin(string) (pin, error) {
 }
 
 func (r Request) atlantisPin(chosen string) (pin, error) {
-	const versionVariable = "ATLANTIS_TERRAFORM_VERSION"
-	name, err := r.nameIn("ATLANTIS_TERRAFORM_DISTRIBUTION")
-	if err != nil || r.Env.Get(versionVariable) == "" {
+	name, err := r.nameIn(atlantisDistribution)
+	if err != nil || r.Env.Get(atlantisVersion) == "" {
 		return pin{name: name}, err
 	}
 	// Atlantis before 0.33 sends no distribution, and its version is that of whatever it calls terraform.
-	if name == "" && r.ShimName != "" {
-		name = chosen
-	} else if name == "" {
+	// No Atlantis sends one to a built-in step.
+	var guessed bool
+	if name == "" {
 		if name, err = r.unpinnedName(); err != nil {
 			return pin{}, err
 		}
+		if guessed = r.ShimName != "" && name != chosen; guessed {
+			name = chosen
+		}
 	}
-	return mustPin(name, r.Env.Get(versionVariable), versionVariable)
+	p, err := mustPin(name, r.Env.Get(atlantisVersion), atlantisVersion)
+	p.guessed = guessed
+	return p, err
 }
 
 func mustPin(name, text, origin string) (pin, error) {
@@ -187,17 +202,4 @@ func (r Request) nameIn(variable string) (string, error) {
 			Fix:   "Set " + variable + " to terraform or tofu.",
 		}
 	}
-}
-
-func (r Request) unpinnedName() (string, error) {
-	if name, err := r.nameIn("TFWRAP_CLI"); name != "" || err != nil {
-		return name, err
-	}
-	has := func(name string) bool {
-		return slices.ContainsFunc(r.Env.LookPathAll(name), func(path string) bool { return !r.examine(path).isTfwrap() })
-	}
-	if !has(Terraform) && has(Tofu) {
-		return Tofu, nil
-	}
-	return Terraform, nil
 }

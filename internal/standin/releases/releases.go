@@ -41,6 +41,8 @@ const (
 	Forged
 	// Replayed serves, in every file's place, that of the properly signed release 0.0.1.
 	Replayed
+	// Stalled never sends the archive.
+	Stalled
 )
 
 // Release is one version of "terraform" or "tofu" for this platform.
@@ -67,7 +69,7 @@ type Server struct {
 
 type file struct {
 	content []byte
-	cutOff  bool
+	flaw    Flaw
 }
 
 // Start serves the releases on loopback until the test ends.
@@ -126,7 +128,7 @@ func (s *Server) Publish(r Release) {
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.files[at.dir+at.archive] = file{served, r.Flaw == CutOff}
+	s.files[at.dir+at.archive] = file{served, r.Flaw}
 	s.files[at.dir+at.sums] = file{content: sums}
 	s.files[at.dir+at.signature] = file{content: signature.Bytes()}
 	if !slices.Contains(s.versions[r.Name], r.Version) {
@@ -147,6 +149,9 @@ type layout struct {
 
 func layoutOf(name, version string) layout {
 	stem := name + "_" + version + "_"
+	if name == "tofu" && slices.Contains([]string{"1.6.0", "1.6.1", "1.6.2"}, version) {
+		return layout{"/v" + version + "/", stem + testenv.Platform + ".zip", stem + "SHA256SUMS", stem + "SHA256SUMS.gpgsig", Zip}
+	}
 	if name == "tofu" {
 		return layout{"/v" + version + "/", stem + testenv.Platform + ".tar.gz", stem + "SHA256SUMS", stem + "SHA256SUMS.gpgsig", TarGz}
 	}
@@ -223,7 +228,9 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case !published:
 		http.NotFound(w, r)
-	case f.cutOff:
+	case f.flaw == Stalled:
+		<-r.Context().Done()
+	case f.flaw == CutOff:
 		w.Header().Set("Content-Length", fmt.Sprint(len(f.content)))
 		_, _ = w.Write(f.content[:len(f.content)/2])
 	default:

@@ -130,3 +130,12 @@ func isPartOfOuter(top string) bool {
 	}
 	return false
 }
+
+// PathInRepo returns dir relative to its RepoRoot, also where dir is a link from outside.
+func PathInRepo(root, dir string) string {
+	relative, _ := filepath.Rel(root, dir)
+	if !filepath.IsLocal(relative) {
+		relative, _ = filepath.Rel(physical(root), physical(dir))
+	}
+	return relative
+}

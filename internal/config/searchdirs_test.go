@@ -28,6 +28,9 @@ func TestSearchDirsHoweverTheStackIsEntered(t *testing.T) {
 		testenv.Must(t, os.Symlink(filepath.Join(top, target), filepath.Join(top, link)))
 	}
 
+	if got := PathInRepo(top+"/repo", top+"/home/app"); got != "stacks/app" {
+		t.Errorf("the linked stack is at %q", got)
+	}
 	for dir, want := range map[string]struct{ root, parents string }{
 		"repo/stacks/app":               {"repo", "repo/stacks repo"},
 		"home/app":                      {"repo", "repo/stacks repo"},

@@ -58,6 +58,43 @@ func TestAtlantisRunsTfwrapAsItsTerraform(t *testing.T) {
 	a.failInParallel()
 }
 
+func TestAtlantisProjectsThatShareADirectoryKeepTheirOwnStates(t *testing.T) {
+	t.Parallel()
+	if !withOnlyLoopback(t) {
+		return
+	}
+	a := newAtlantisServer(t, testenv.Null)
+	a.Link(testenv.Tfwrap(t))
+	a.start(a.Write("../repos.yaml", `
+repos:
+  - {id: /.*/, workflow: by-project}
+workflows:
+  by-project:
+    plan:
+      steps:
+        - run: TF_VAR_name=$PROJECT_NAME TF_CLI_ARGS_init="-reconfigure -backend-config=$PROJECT_NAME.hcl" tfwrap plan
+    apply:
+      steps:
+        - run: tfwrap apply
+`))
+	a.Write("atlantis.yaml", "version: 3\nprojects:\n  - {name: staging, dir: app}\n  - {name: prod, dir: app}\n")
+	a.Write(".gitignore", ".terraform\n")
+	a.Write("app/main.tf", partialBackend+`
+variable "name" {}
+resource "null_resource" "x" { for_each = toset([var.name]) }`)
+	for _, name := range []string{"staging", "prod"} {
+		a.Write("app/"+name+".hcl", fmt.Sprintf("path = %q", a.Path("../"+name+".tfstate")))
+	}
+	a.Bare("-chdir=app", "init", "-backend=false").Want(0) // for a lock file to commit
+	a.push(1)
+	testenv.Contains(t, a.say(1, "atlantis apply -p staging"), "1 added, 0 changed, 0 destroyed")
+	testenv.Contains(t, a.say(1, "atlantis plan -p prod"), "1 to add, 0 to change, 0 to destroy")
+	testenv.Contains(t, a.say(1, "atlantis plan -p staging"), "No changes.")
+	testenv.Contains(t, a.say(1, "atlantis apply -p prod"), "1 added, 0 changed, 0 destroyed")
+	a.Dir = a.Path("..")
+	wantOwnStates(t, a.Sandbox)
+}
+
 func atlantisWithTwoVersions(t *testing.T) *atlantisServer {
 	a := newAtlantisServer(t, testenv.Random, testenv.External)
 	a.Setenv("ATLANTIS_PARALLEL_POOL_SIZE", "20")

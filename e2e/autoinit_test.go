@@ -3,8 +3,10 @@ package e2e
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/tfwrap/tfwrap/internal/testenv"
@@ -13,7 +15,7 @@ import (
 // spyOnCLI puts a script in the CLI's place that notes each command, and returns the function that
 // gives the commands since its last call. Questions about the version are left out.
 func spyOnCLI(s *testenv.Sandbox) func() string {
-	log, link := s.Path("../commands"), s.Path("../bin/"+s.CLI.Name)
+	log, link := filepath.Join(s.Bin, "../commands"), filepath.Join(s.Bin, s.CLI.Name)
 	testenv.Must(s.T, os.Remove(link))
 	s.Write(link, fmt.Sprintf("#!/bin/sh\n[ \"$1\" = version ] || echo \"$*\" >>%q\nexec %q \"$@\"\n", log, s.CLI.Path(s.T)))
 	return func() string {
@@ -131,4 +133,122 @@ func TestRunsThatStartTogetherInitOnce(t *testing.T) {
 		job.Wait().Want(0)
 	}
 	wantCommands(t, commands(), "init -input=false -backend=false; validate; validate; validate")
+}
+
+const partialBackend = "terraform {\n  backend \"local\" {}\n}\n"
+
+// twoEnvironments is a root module whose state is chosen by staging.hcl or prod.hcl.
+func twoEnvironments(s *testenv.Sandbox) {
+	s.Write("main.tf", partialBackend+`
+variable "name" {}
+resource "terraform_data" "x" { for_each = toset([var.name]) }`)
+	for _, name := range []string{"staging", "prod"} {
+		s.Write(name+".hcl", `path = "`+name+`.tfstate"`)
+	}
+}
+
+func inEnvironment(s *testenv.Sandbox, name, options string) {
+	s.Setenv("TF_VAR_name", name)
+	s.Setenv("TF_CLI_ARGS_init", options+" -backend-config="+name+".hcl")
+}
+
+func wantOwnStates(t *testing.T, s *testenv.Sandbox) {
+	t.Helper()
+	for name, other := range map[string]string{"staging": "prod", "prod": "staging"} {
+		testenv.Contains(t, s.Read(name+".tfstate"), `"index_key": "`+name)
+		testenv.Lacks(t, s.Read(name+".tfstate"), other)
+	}
+}
+
+func TestABackendThatMayBeIncompleteIsNotSetUpOnAGuess(t *testing.T) {
+	t.Parallel()
+	s := testenv.New(t, testenv.Terraform)
+	commands := spyOnCLI(s)
+	twoEnvironments(s)
+	s.Setenv("TF_VAR_name", "prod")
+	testenv.Contains(t, s.Tfwrap("plan", "-no-color").Want(1).Stderr,
+		"Backend initialization required", "does not give path", "tfwrap init -backend-config=FILE", "[init-required]")
+	wantCommands(t, commands(), "plan -no-color")
+
+	s.Tfwrap("init", "-backend-config=prod.hcl").Want(0)
+	s.Tfwrap("apply", "-auto-approve").Want(0)
+	testenv.Contains(t, s.Read("prod.tfstate"), `"prod"`)
+}
+
+func TestACommandUsesTheBackendThatTheInitArgumentsAskFor(t *testing.T) {
+	t.Parallel()
+	s := testenv.New(t, testenv.Terraform)
+	commands := spyOnCLI(s)
+	twoEnvironments(s)
+	for _, name := range []string{"staging", "prod"} {
+		inEnvironment(s, name, "-reconfigure")
+		s.Tfwrap("apply", "-auto-approve").Want(0)
+	}
+	wantOwnStates(t, s)
+	commands()
+	testenv.Contains(t, s.Tfwrap("state", "list").Want(0).Stdout, "prod")
+	wantCommands(t, commands(), "state list")
+
+	t.Log("the file changes, and then a bare init changes the backend")
+	s.Write("prod.hcl", `path = "staging.tfstate"`)
+	testenv.Contains(t, s.Tfwrap("state", "list").Want(0).Stdout, "staging")
+	s.Bare("init", "-backend-config=path=prod.tfstate").Want(0)
+	testenv.Contains(t, s.Tfwrap("state", "list").Want(0).Stdout, "staging")
+
+	t.Log("arguments that would copy one state over the other")
+	s.Write("prod.hcl", `path = "prod.tfstate"`)
+	inEnvironment(s, "prod", "-force-copy")
+	testenv.Contains(t, s.Tfwrap("plan").Want(1).Stderr, "Backend configuration changed")
+	wantOwnStates(t, s)
+}
+
+func TestRunsForTwoBackendsMayStartTogetherInOneDirectory(t *testing.T) {
+	t.Parallel()
+	s := testenv.New(t, testenv.Terraform)
+	twoEnvironments(s)
+	var jobs []*testenv.Job
+	for _, name := range []string{"staging", "prod"} {
+		inEnvironment(s, name, "-reconfigure")
+		jobs = append(jobs, testenv.Start(t, s.Command(testenv.Tfwrap(t), "apply", "-auto-approve")))
+	}
+	for _, job := range jobs {
+		job.Wait().Want(0)
+	}
+	wantOwnStates(t, s)
+}
+
+func TestAnInitForAModuleKeepsTheBackendThatWasTyped(t *testing.T) {
+	t.Parallel()
+	s := testenv.New(t, testenv.Terraform)
+	twoEnvironments(s)
+	s.Setenv("TF_VAR_name", "prod")
+	s.Setenv("TF_CLI_ARGS_init", "-reconfigure")
+	s.Bare("init", "-backend-config=prod.hcl").Want(0)
+	s.Write("call.tf", `module "m" { source = "./m" }`)
+	s.Write("m/main.tf", "")
+	s.Tfwrap("apply", "-auto-approve").Want(0)
+	testenv.Contains(t, s.Read("prod.tfstate"), `"prod"`)
+}
+
+func TestASlowModuleFetchEndsAtTheTimeLimitOrASignal(t *testing.T) {
+	t.Parallel()
+	s := testenv.New(t, testenv.Terraform)
+	s.Write("main.tf", `module "m" { source = "git::file:///nowhere" }`)
+	started := s.Path("../started")
+	testenv.Must(t, os.Remove(s.Path("../bin/git")))
+	s.Write("../bin/git", "#!/bin/sh\ntouch "+started+"\nsleep 600\n")
+
+	job := testenv.Start(t, s.Command(testenv.Tfwrap(t), "plan"))
+	testenv.Eventually(t, "git", func() bool { return testenv.Exists(started) })
+	job.Signal(syscall.SIGTERM)
+	job.Wait().Want(143)
+	if got := s.Report().Findings; len(got) != 1 || got[0].Rule != "interrupted" {
+		t.Errorf("want an interruption, got %+v", got)
+	}
+
+	s.Setenv("TFWRAP_CONFIG", s.Write("../operator.hcl", `policy { time_limits = { init = "1s" } }`))
+	testenv.Start(t, s.Command(testenv.Tfwrap(t), "init")).Wait().Want(1)
+	if got := s.Report(); len(got.Findings) != 1 || got.Findings[0].Rule != "time-limit" || got.Attempts != 1 {
+		t.Errorf("want the time limit, and no second attempt, got %+v", got)
+	}
 }

@@ -13,7 +13,11 @@ import (
 // inRunStep gives a sandbox the directory and the variables of a run step in a workspace. It covers
 // what the oldest Atlantis, which the server's test uses, does not have.
 func inRunStep(t *testing.T, workspace string, providers ...testenv.Provider) *testenv.Sandbox {
-	s := testenv.New(t, testenv.Terraform, providers...)
+	return asStep(testenv.New(t, testenv.Terraform, providers...), workspace)
+}
+
+func asStep(s *testenv.Sandbox, workspace string) *testenv.Sandbox {
+	t := s.T
 	s.Dir = s.Path("../data/repos/acme/infra/7/" + workspace + "/stack")
 	s.Write("../README", "")
 	testenv.Must(t, os.Mkdir(s.Dir, 0o755))
@@ -158,4 +162,58 @@ func TestTwoStepsInOneDirectoryTakeTurns(t *testing.T) {
 	provider.Heal("Read x")
 	first.Wait().Want(0)
 	second.Wait().Want(0)
+}
+
+// asProject makes later steps those of a named project.
+func asProject(s *testenv.Sandbox, name string) {
+	s.Setenv("PROJECT_NAME", name)
+	s.Setenv("PLANFILE", s.Path(name+"-default.tfplan"))
+	s.Setenv("TF_VAR_name", name)
+}
+
+func TestAWorkflowsOwnInitStepDecidesTheBackend(t *testing.T) {
+	t.Parallel()
+	s := inRunStep(t, "default")
+	commands := spyOnCLI(s)
+	twoEnvironments(s)
+	s.Setenv("TF_CLI_ARGS_init", "-reconfigure") // by itself it would choose the default state
+	for _, name := range []string{"staging", "prod"} {
+		asProject(s, name)
+		runStep(s, 0, "init", "-backend-config="+name+".hcl")
+		runStep(s, 0, "plan")
+		if ran := commands(); strings.Count(ran, "init ") != 1 {
+			t.Errorf("want one init: %s", ran)
+		}
+	}
+	runStep(s, 0, "plan") // a second plan step of the same workflow
+	for _, name := range []string{"staging", "prod"} {
+		asProject(s, name)
+		runStep(s, 0, "apply")
+	}
+	wantOwnStates(t, s)
+
+	t.Log("the steps of two projects interleave")
+	for _, name := range []string{"staging", "prod"} {
+		asProject(s, name)
+		runStep(s, 0, "init", "-backend-config="+name+".hcl")
+	}
+	asProject(s, "staging")
+	testenv.Contains(t, runStep(s, 1, "plan"), "another project", "[init-required]")
+	asProject(s, "prod")
+	testenv.Contains(t, runStep(s, 0, "plan"), "No changes.")
+}
+
+func TestAStepGivesOpenTofusWorkspaceCommandsItsVariables(t *testing.T) {
+	t.Parallel()
+	s := asStep(testenv.New(t, testenv.Tofu), "dev")
+	s.Write("main.tf", `
+variable "states" {}
+terraform {
+  backend "local" { workspace_dir = var.states }
+}
+resource "terraform_data" "x" {}`)
+	s.Write("dev.tfvars", `states = "kept"`)
+	testenv.Contains(t, runStep(s, 0, "plan", "-var-file=dev.tfvars"), "Plan: 1 to add")
+	runStep(s, 0, "apply")
+	testenv.Contains(t, s.Read("kept/dev/terraform.tfstate"), "terraform_data")
 }

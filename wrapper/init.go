@@ -3,45 +3,89 @@ package wrapper
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/tfwrap/tfwrap/internal/autoinit"
+	"github.com/tfwrap/tfwrap/internal/dirlock"
 	"github.com/tfwrap/tfwrap/internal/environ"
+	"github.com/tfwrap/tfwrap/internal/fault"
+	"github.com/tfwrap/tfwrap/internal/report"
 	"github.com/tfwrap/tfwrap/internal/tfargs"
 )
 
 // initialise gives the directory the tools, modules, providers and workspace that the command needs.
-func (r *run) initialise(ctx context.Context) (err error) {
-	p := r.project
-	upgrade := false
-	if r.step != nil {
-		if upgrade, err = r.step.Begin(p.Env); err != nil {
-			return err
-		}
+func (r *run) initialise(ctx context.Context) error {
+	if r.inv.Is("init") {
+		return r.beforeTypedInit(ctx)
+	}
+	stepInit, err := r.stepInit()
+	if err != nil {
+		return err
 	}
 	if err := r.supply(ctx); err != nil {
 		return err
 	}
-	if r.inv.Is("init") {
-		if upgrade {
-			head, own := r.inv.Split()
-			r.inv = tfargs.Parse(slices.Concat(head, []string{"-upgrade"}, own), r.env)
-		}
-		return nil
-	}
-	installer, project := p.Providers(r.inv)
+	installer, project := r.project.Providers(r.inv)
 	installer.Say, installer.Warn = r.progress, r.record.add
 	if err := installer.Restore(ctx, project); err != nil {
 		return err
 	}
-	if r.options.Shim != "" {
+	switch {
+	case r.options.Shim != "":
 		return nil
+	case stepInit.Args != nil:
+		err = r.runInit(ctx, stepInit)
+	case r.step == nil || r.step.Inits():
+		err = r.autoInit(ctx)
+	default:
+		err = r.runInit(ctx, autoinit.ForSavedPlan(r.project))
 	}
-	if err := r.autoInit(ctx, upgrade); err != nil {
+	if err != nil {
 		return err
 	}
 	return r.selectWorkspace(ctx)
+}
+
+func (r *run) beforeTypedInit(ctx context.Context) error {
+	if r.step != nil {
+		upgrade, err := r.step.BeforeInit(r.project.Env)
+		if err != nil {
+			return err
+		}
+		if upgrade {
+			head, own := r.inv.Split()
+			r.inv = tfargs.Parse(slices.Concat(head, []string{"-upgrade"}, own), r.env)
+		}
+	}
+	return r.supply(ctx)
+}
+
+// stepInit returns the init that Atlantis's built-in steps would run now, if any.
+func (r *run) stepInit() (autoinit.Init, error) {
+	if r.step == nil {
+		return autoinit.Init{}, nil
+	}
+	own := autoinit.UseOwnInit(r.project, r.step.Job())
+	if !r.step.Inits() {
+		return autoinit.Init{}, nil
+	}
+	if err := r.step.RemoveOldPlan(); err != nil {
+		return autoinit.Init{}, err
+	}
+	choose := autoinit.ForStep
+	switch own {
+	case autoinit.Undone:
+		return autoinit.Init{}, autoinit.ErrBackendTaken()
+	case autoinit.JustRan:
+		r.backendChosen = true
+		return autoinit.Init{}, nil
+	case autoinit.ChoseBackend:
+		choose = autoinit.KeepingBackend
+	}
+	upgrade, err := r.step.BeforeInit(r.project.Env)
+	return choose(r.project, upgrade), err
 }
 
 // supply applies the policy to what the configuration asks for, and supplies its tools.
@@ -52,24 +96,52 @@ func (r *run) supply(ctx context.Context) error {
 	return r.project.SupplyTools(ctx)
 }
 
-// autoInit runs init if the command needs one, or with upgrade if a built-in step would.
-func (r *run) autoInit(ctx context.Context, upgrade bool) error {
+// autoInit runs init if the command needs one.
+func (r *run) autoInit(ctx context.Context) error {
 	p := r.project
-	if !upgrade && autoinit.Reason(p) == "" {
+	// Runs with different init arguments may share a directory. None may change the backend while
+	// another relies on it. Under Atlantis they take turns anyway.
+	guarded := r.turn == nil && r.outer == "" && autoinit.AsksForBackend(p)
+	if guarded {
+		r.backend = r.lock(ctx, dirlock.Share, "backend")
+	}
+	init, err := autoinit.Needed(p, r.backendChosen)
+	if err != nil || init.Args == nil {
+		r.initAdvice = init.Advice
+		return err
+	}
+	if guarded && init.SetsBackend {
+		r.backend.Release()
+		r.backend = r.lock(ctx, dirlock.Acquire, "backend")
+		defer r.backend.Downgrade()
+	}
+	defer r.lock(ctx, dirlock.Acquire, "init").Release()
+	p.LoadModule() // the run that held a lock may have done the work
+	if init, err = autoinit.Needed(p, r.backendChosen); err != nil {
+		return err
+	}
+	return r.runInit(ctx, init)
+}
+
+func (r *run) runInit(ctx context.Context, init autoinit.Init) error {
+	if init.Args == nil {
 		return nil
 	}
-	if lock := r.lock(ctx, "init"); lock != nil {
-		defer lock.Release()
+	r.progress("running init: " + init.Reason)
+	if err := r.quietly(ctx, init.Args...); err != nil {
+		return err
 	}
-	p.LoadModule() // the run that held the lock may have done the work
-	if reason := autoinit.Reason(p); reason != "" || upgrade {
-		r.progress("running init: " + reason)
-		if err := r.quietly(ctx, autoinit.Args(p, upgrade)...); err != nil {
-			return err
-		}
-		p.LoadModule()
-	}
+	r.project.LoadModule()
 	return r.supply(ctx)
+}
+
+// adviseInit says which init to run, where Terraform has asked for one that tfwrap would not guess.
+func (r *run) adviseInit() {
+	for i, finding := range r.record.Findings {
+		if r.initAdvice != nil && finding.Cause == report.InitRequired {
+			r.record.Findings[i] = fault.Finding(r.initAdvice)
+		}
+	}
 }
 
 // selectWorkspace switches to the Atlantis project's workspace, and creates it at the first plan.
@@ -82,11 +154,11 @@ func (r *run) selectWorkspace(ctx context.Context) error {
 	if wanted == "" || wanted == tfargs.Workspace(p.DataDir, p.Env) {
 		return nil
 	}
-	selected, _, err := r.auxiliary(ctx, "workspace", "select", wanted)
+	selected, _, err := r.auxiliary(ctx, autoinit.Workspace(p, "select", wanted)...)
 	if err != nil || !selected.failed {
 		return err
 	}
-	return r.quietly(ctx, "workspace", "new", wanted)
+	return r.quietly(ctx, autoinit.Workspace(p, "new", wanted)...)
 }
 
 // quietly runs a command of tfwrap's choosing. If it fails, its output is shown and the run fails.
@@ -119,15 +191,46 @@ func (r *run) withStore(ctx context.Context, c command) (res *result, err error)
 	if !c.inv.Bool("json") { // in place of the progress lines that the CLI no longer has reason to print
 		installer.Say = func(line string) { fmt.Fprintln(c.streams.stdout.Via, "-", r.record.redactor().String(line)) }
 	}
-	_, storeErr := installer.Init(ctx, project, func(env environ.Env) int {
+	output := installer.NewOutput(c.streams.stdout.Via)
+	defer output.Flush()
+	c.streams.stdout.Via = output
+	if r.inv.Is("init") { // typed, so its output is shown even if it succeeds
+		installer.Output = output
+	}
+	job := ""
+	if r.step != nil {
+		job = r.step.Job()
+	}
+	passed := autoinit.Stamp(r.project, c.inv, job, r.step != nil && r.inv.Is("init"))
+
+	limited := ctx // the attempt has a timer of its own, which lets Terraform stop gracefully
+	if !c.deadline.IsZero() {
+		var cancel context.CancelFunc
+		limited, cancel = context.WithDeadline(ctx, c.deadline)
+		defer cancel()
+	}
+	_, storeErr := installer.Init(limited, project, func(env environ.Env) int {
 		c.env = env
 		if res, err = r.attempt(ctx, c); err != nil {
 			return 1
 		}
 		return res.Code
 	})
-	if storeErr != nil && err == nil {
-		return ownFailure(storeErr), nil
+	switch {
+	case err != nil:
+		return nil, err
+	case storeErr == nil:
+		if !res.failed {
+			passed()
+		}
+		return res, nil
+	case r.relay.Received() != nil:
+		return nil, storeErr
 	}
-	return res, err
+	res = ownFailure(storeErr)
+	if errors.Is(limited.Err(), context.DeadlineExceeded) {
+		waiting := &execution{command: c, waiting: "It was fetching modules or providers."}
+		res.timedOut, res.findings[0] = true, timedOut(waiting, r.project.Operator.Policy.TimeLimits["init"].String())
+	}
+	return res, nil
 }

@@ -45,7 +45,7 @@ func (r *run) openProject(ctx context.Context) (err error) {
 	// After `atlantis cancel`, Atlantis starts a second run in a directory where the first goes on.
 	// Elsewhere two runs must meet as they would without tfwrap: at the state lock.
 	if r.job != nil && r.outer == "" && !r.inv.Informational() {
-		r.turn = r.lock(ctx, "turn")
+		r.turn = r.lock(ctx, dirlock.Acquire, "turn")
 	}
 	if r.step != nil {
 		args, err := r.step.Args()
@@ -62,9 +62,9 @@ func (r *run) openProject(ctx context.Context) (err error) {
 }
 
 // lock waits for a lock on the project's directory. Where there can be none, the run does without.
-func (r *run) lock(ctx context.Context, purpose string) *dirlock.Lock {
+func (r *run) lock(ctx context.Context, take func(context.Context, string, string, func()) (*dirlock.Lock, error), purpose string) *dirlock.Lock {
 	dir := r.inv.Dir(r.cwd)
-	lock, _ := dirlock.Acquire(ctx, r.runner.Home.Locks(), purpose+" "+dir, func() {
+	lock, _ := take(ctx, r.runner.Home.Locks(), purpose+" "+dir, func() {
 		r.progress("waiting for another run in " + dir)
 	})
 	return lock

@@ -43,6 +43,12 @@ type run struct {
 	runner  *prepare.Runner
 	turn    *dirlock.Lock
 	project *prepare.Project
+	// backend keeps other runs from changing the directory's backend.
+	backend *dirlock.Lock
+	// backendChosen says that the workflow's own init step has just set up the backend.
+	backendChosen bool
+	// initAdvice is the init that a person must run first.
+	initAdvice *report.Failure
 
 	record   *record
 	diagnose func(...*diagnose.Scanner) []report.Finding
@@ -76,6 +82,7 @@ func (r *run) main(parent context.Context) int {
 	err := r.prepare(ctx)
 	if err == nil {
 		err = r.execute(ctx)
+		r.adviseInit()
 	}
 	err = errors.Join(err, r.endStep(err != nil))
 	if err != nil && !errors.Is(err, errFailed) {
@@ -118,9 +125,8 @@ func (r *run) close() {
 		}
 		_ = r.project.Close()
 	}
-	if r.turn != nil {
-		r.turn.Release()
-	}
+	r.backend.Release()
+	r.turn.Release()
 	if r.runner != nil {
 		_ = r.runner.Close()
 	}

@@ -21,7 +21,7 @@ type Job struct {
 
 	dataDir string
 	// These are set in run steps only.
-	planFile, showFile, commentArgs string
+	planFile, showFile, commentArgs, commit string
 }
 
 // Detect returns the job that the environment describes, or nil outside Atlantis.
@@ -29,6 +29,7 @@ func Detect(env environ.Env) *Job {
 	job := &Job{
 		Project: env.Get("PROJECT_NAME"), Workspace: env.Get("WORKSPACE"), Dir: env.Get("DIR"),
 		planFile: env.Get("PLANFILE"), showFile: env.Get("SHOWFILE"), commentArgs: env.Get("COMMENT_ARGS"),
+		commit: env.Get("HEAD_COMMIT"),
 	}
 	// DIR, WORKSPACE and PLANFILE are common names, so one of Atlantis's own must be there too.
 	ownName := env.Get("ATLANTIS_TERRAFORM_VERSION") != "" || env.Get("BASE_REPO_NAME") != ""

@@ -1,6 +1,7 @@
 package atlantis
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -117,24 +118,31 @@ func (s *Step) checkApply(inv tfargs.Invocation) error {
 
 // Workspace returns the workspace to select first, or "" where the built-in step selects none.
 func (s *Step) Workspace() string {
-	if s.typed.Is("plan", "import", "state rm") {
+	if s.Inits() {
 		return s.job.Workspace
 	}
 	return ""
 }
 
-// Begin clears what the built-in steps clear. It reports whether there must be an init with
-// -upgrade, as there is for a project whose lock file is not committed.
-func (s *Step) Begin(env environ.Env) (upgrade bool, err error) {
-	if s.typed.Is("apply", "show") {
-		return false, nil
+// Job returns what the steps of one project have in common at one commit, fit for a file's name.
+func (s *Step) Job() string {
+	return fmt.Sprintf("%.12x", sha256.Sum256(fmt.Appendf(nil, "%q", []string{s.job.Project, s.job.Workspace, s.job.planFile, s.job.commit})))
+}
+
+// Inits reports whether the built-in steps run init before this command.
+func (s *Step) Inits() bool { return s.typed.Is("plan", "import", "state rm") }
+
+// RemoveOldPlan comes before a plan. Older servers would apply the last plan after this one had failed.
+func (s *Step) RemoveOldPlan() error {
+	if !s.typed.Is("plan") {
+		return nil
 	}
-	if s.typed.Is("plan") {
-		// Older servers would apply the last plan after this one had failed.
-		if err := remove(s.job.planFile); err != nil {
-			return false, err
-		}
-	}
+	return remove(s.job.planFile)
+}
+
+// BeforeInit removes a lock file that is not committed, as the built-in init does. It reports whether
+// there is none then, so that the init must have -upgrade.
+func (s *Step) BeforeInit(env environ.Env) (upgrade bool, err error) {
 	lockFile := filepath.Join(s.dir, lockFileName)
 	if _, err := os.Lstat(lockFile); err == nil && !s.untracked(env, lockFileName) {
 		return false, nil

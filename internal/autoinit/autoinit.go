@@ -1,144 +1,142 @@
-// Package autoinit decides whether a command needs an init first. It asks for one only where
-// something is missing. Where something has changed or fails a check, such as the backend, a locked
-// version or a checksum, an init would have to upgrade or migrate: Terraform is left to say so.
+// Package autoinit decides whether a command needs an init first, and which.
+//
+// A run step inits whenever Atlantis's built-in steps would. Elsewhere an init is run where something
+// is missing, or where the directory is not known to have the backend that TF_CLI_ARGS_init asks for.
+// Where something else has changed or fails a check, such as the backend block, a locked version or a
+// checksum, an init would have to upgrade or migrate: Terraform is left to say so.
 package autoinit
 
 import (
-	"bytes"
-	"encoding/json"
-	"os"
-	"path/filepath"
+	"errors"
 	"slices"
-	"strings"
 
-	"github.com/tfwrap/tfwrap/internal/cliconfig"
 	"github.com/tfwrap/tfwrap/internal/prepare"
-	"github.com/tfwrap/tfwrap/internal/providers"
-	"github.com/tfwrap/tfwrap/internal/tfmodule"
+	"github.com/tfwrap/tfwrap/internal/report"
+	"github.com/tfwrap/tfwrap/internal/tfargs"
+	"github.com/tfwrap/tfwrap/internal/tfcli"
 )
 
-var (
-	needModulesOnly = []string{"modules", "providers"}
-	needNoBackend   = []string{"modules", "test", "validate"}
-	needBackendOnly = []string{
-		"force-unlock", "output", "state identities", "state list", "state ls", "state move", "state mv",
-		"state pull", "state push", "state remove", "state replace-provider", "state rm", "taint", "untaint",
-		"workspace delete", "workspace list", "workspace new", "workspace select",
-	}
-)
+// Init is an init that must come before the command. Its zero value is none.
+type Init struct {
+	// Reason says what it is for.
+	Reason string
+	Args   []string
+	// SetsBackend says that it may leave the directory with another backend.
+	SetsBackend bool
+	// Advice is set in place of an init that only a person can word. The command will fail without it.
+	Advice *report.Failure
+}
 
-// Reason says what an init would have to supply, or "" if the command can run as things are.
-func Reason(p *prepare.Project) string {
-	inv := p.Inv
-	if !inv.StartsProviders() && !inv.Is(needModulesOnly...) && !inv.Is(needBackendOnly...) {
-		return ""
+// ForStep returns the init of the built-in step.
+func ForStep(p *prepare.Project, upgrade bool) Init {
+	var options []string
+	if upgrade {
+		options = append(options, "-upgrade")
 	}
-	if !readsFile(p) && slices.ContainsFunc(p.Module.Faults, func(f tfmodule.Fault) bool { return f.Invalid }) {
-		return "" // the command reports a syntax error better than init does
+	return Init{Reason: "the built-in step would", Args: args(p, options...), SetsBackend: true}
+}
+
+// KeepingBackend returns the init of the built-in step, for a project whose workflow has chosen the backend.
+func KeepingBackend(p *prepare.Project, upgrade bool) Init {
+	init := ForStep(p, upgrade)
+	init.Args, init.SetsBackend = append(init.Args, "-backend=false"), false
+	return init
+}
+
+// ForSavedPlan is for the steps before which Atlantis runs no init. It only brings back the locked
+// providers if they are gone, since a plan does not apply with any other lock file.
+func ForSavedPlan(p *prepare.Project) Init {
+	if reason := missingLocked(p); reason != "" {
+		return Init{Reason: reason, Args: args(p, "-backend=false", "-upgrade=false", "-lockfile=readonly")}
 	}
-	if usesBackend(p) && p.Module.Backend != nil && !backendRecorded(p.DataDir) {
-		return "the " + p.Module.Backend.Type + " backend is not set up"
+	return Init{}
+}
+
+// Needed returns the init without which the command would fail, or would use the wrong backend.
+// backendChosen says that a workflow's own init step has settled that. An error means that the command
+// must not run.
+func Needed(p *prepare.Project, backendChosen bool) (Init, error) {
+	if !needsDirectory(p.Inv) {
+		return Init{}, nil
 	}
-	if inv.Is(needBackendOnly...) {
-		return missingLocked(p)
+	asked := Arguments(p)
+	recorded, isSetUp := recordedBackend(p.DataDir)
+	if usesBackend(p) && isSetUp && !backendChosen && recorded != "cloud" && asksForAnotherBackend(p, asked) {
+		if advice := incompleteBackend(p, asked); advice != nil {
+			return Init{}, advice
+		}
+		// To copy one environment's state over another's is never a side effect of a plan.
+		options := []string{"-migrate-state=false", "-force-copy=false"}
+		return Init{Reason: "TF_CLI_ARGS_init may ask for another backend", Args: args(p, options...), SetsBackend: true}, nil
 	}
-	if !readsFile(p) {
-		for _, call := range p.Module.Calls {
-			if !call.Installed {
-				return "module " + call.Key + " is not installed"
-			}
+	if hasSyntaxError(p) {
+		return Init{}, nil // the command reports that better than init does
+	}
+	if usesBackend(p) && p.Module.Backend != nil && !isSetUp {
+		if advice := incompleteBackend(p, asked); advice != nil {
+			return Init{Advice: advice}, nil
+		}
+		return Init{Reason: "the " + p.Module.Backend.Type + " backend is not set up", Args: args(p), SetsBackend: true}, nil
+	}
+	reason := missing(p)
+	switch {
+	case reason == "":
+		return Init{}, nil
+	case !usesBackend(p) || isSetUp && slices.ContainsFunc(asked.Flags, isBackendOption):
+		// Those options would replace a backend that an init with further arguments has set up.
+		return Init{Reason: reason, Args: args(p, "-backend=false")}, nil
+	}
+	return Init{Reason: reason, Args: args(p)}, nil
+}
+
+// ErrBackendTaken refuses a step whose workflow's init has been undone.
+func ErrBackendTaken() error {
+	return &report.Failure{
+		Cause: report.InitRequired,
+		Err:   errors.New("another project gave this directory a different backend after this project's init step"),
+		Fix: "Plan this project again by itself. To plan projects of one directory in parallel, " +
+			"give each its own TF_DATA_DIR, or pass -backend-config in TF_CLI_ARGS_init and drop the init step.",
+	}
+}
+
+// Arguments returns what the environment adds to every init.
+func Arguments(p *prepare.Project) tfargs.Invocation { return tfargs.Parse([]string{"init"}, p.Env) }
+
+func isBackendOption(flag tfargs.Flag) bool {
+	return slices.Contains([]string{"backend-config", "reconfigure", "migrate-state", "force-copy"}, flag.Name)
+}
+
+// args returns an init that asks no questions.
+func args(p *prepare.Project, options ...string) []string {
+	args := append([]string{"init", "-input=false"}, options...)
+	if p.Inv.Bool("no-color") || p.Inv.Bool("json") {
+		args = append(args, "-no-color")
+	}
+	// From these releases on, variables can choose a module or a backend.
+	if p.CLI.Name == tfcli.Tofu && p.CLI.AtLeast("1.8.0") || p.CLI.Name == tfcli.Terraform && p.CLI.AtLeast("1.15.0") {
+		args = append(args, variables(p)...)
+	}
+	return args
+}
+
+// Workspace returns `workspace select` or `workspace new`. OpenTofu evaluates the backend block for
+// them, so they need the command's variables. Terraform's take none.
+func Workspace(p *prepare.Project, subcommand, name string) []string {
+	args := []string{"workspace", subcommand}
+	if p.CLI.Name == tfcli.Tofu && p.CLI.AtLeast("1.8.0") {
+		args = append(args, variables(p)...)
+	}
+	return append(args, name)
+}
+
+// variables returns the command's -var and -var-file options, but for files that can be read only once.
+func variables(p *prepare.Project) []string {
+	var options []string
+	oneShot := p.Inv.OneShotFiles(p.Dir)
+	for _, flag := range p.Inv.Flags {
+		if flag.Name == "var" || flag.Name == "var-file" && !slices.Contains(oneShot, flag.Value) {
+			options = append(options, "-"+flag.Name+"="+flag.Value)
 		}
 	}
-	if inv.Is(needModulesOnly...) {
-		return ""
-	}
-	return missingProvider(p)
-}
-
-// readsFile reports whether the command is given a saved plan or state, which holds the
-// configuration and names the backend by itself.
-func readsFile(p *prepare.Project) bool {
-	return p.Inv.Is("apply", "show") && len(p.Inv.Operands) > 0
-}
-
-func usesBackend(p *prepare.Project) bool {
-	return !p.Inv.Is(needNoBackend...) && !readsFile(p)
-}
-
-func backendRecorded(dataDir string) bool {
-	var record struct {
-		Backend struct{ Type string }
-	}
-	data, err := os.ReadFile(filepath.Join(dataDir, "terraform.tfstate"))
-	if os.IsNotExist(err) {
-		return false
-	}
-	// A record that cannot be read is not ours to replace.
-	return json.Unmarshal(data, &record) != nil || record.Backend.Type != ""
-}
-
-// missingLocked covers every command that opens a backend: that checks each locked provider.
-func missingLocked(p *prepare.Project) string {
-	locked, _ := providers.Installed(p.Dir, p.DataDir)
-	return firstMissing(p, uninstalled(locked))
-}
-
-func missingProvider(p *prepare.Project) string {
-	locked, err := providers.Installed(p.Dir, p.DataDir)
-	if err != nil {
-		return "" // Terraform will say what is wrong with the lock file
-	}
-	missing := uninstalled(locked)
-	for _, required := range p.Module.Providers {
-		source := required.Address(p.CLI.DefaultRegistry())
-		isLocked := slices.ContainsFunc(locked, func(pkg providers.Package) bool { return pkg.Source == source })
-		if !isLocked {
-			missing = append(missing, source)
-		}
-	}
-	if len(missing) == 0 && len(locked) == 0 && usesBackend(p) && stateNamesProvider(p.Dir) {
-		return "the state holds resources whose provider is not installed"
-	}
-	return firstMissing(p, missing)
-}
-
-func uninstalled(locked []providers.Package) []string {
-	var sources []string
-	for _, pkg := range locked {
-		if pkg.Dir == "" {
-			sources = append(sources, pkg.Source)
-		}
-	}
-	return sources
-}
-
-// firstMissing passes over the providers that a developer supplies by other means.
-func firstMissing(p *prepare.Project, sources []string) string {
-	if len(sources) == 0 {
-		return ""
-	}
-	var supplied []string
-	if cli, err := cliconfig.Load(p.Env, p.Cwd, p.CLI.Name); err == nil {
-		supplied = cli.DevOverrides()
-	}
-	var reattached map[string]json.RawMessage
-	_ = json.Unmarshal([]byte(p.Env.Get("TF_REATTACH_PROVIDERS")), &reattached)
-	for source := range reattached {
-		supplied = append(supplied, source)
-	}
-	for i, source := range supplied {
-		supplied[i] = tfmodule.Requirement{Source: strings.ToLower(source)}.Address(p.CLI.DefaultRegistry())
-	}
-	for _, source := range sources {
-		if !slices.Contains(supplied, source) {
-			return "provider " + source + " is not installed"
-		}
-	}
-	return ""
-}
-
-// stateNamesProvider covers a configuration from which the last resource has been removed.
-func stateNamesProvider(dir string) bool {
-	state, _ := os.ReadFile(filepath.Join(dir, "terraform.tfstate"))
-	return bytes.Count(state, []byte(`provider[\"`)) > bytes.Count(state, []byte(`provider[\"terraform.io/builtin/`))
+	return options
 }

@@ -25,6 +25,15 @@ type Lock struct {
 // Acquire takes the lock of that name, and calls waiting once if another process has it. The lock
 // file lies in locksDir and not in the user's clone, and exists only while the lock is held.
 func Acquire(ctx context.Context, locksDir, name string, waiting func()) (*Lock, error) {
+	return acquire(ctx, locksDir, name, syscall.LOCK_EX, waiting)
+}
+
+// Share is Acquire for a lock that others may share, and that keeps Acquire waiting.
+func Share(ctx context.Context, locksDir, name string, waiting func()) (*Lock, error) {
+	return acquire(ctx, locksDir, name, syscall.LOCK_SH, waiting)
+}
+
+func acquire(ctx context.Context, locksDir, name string, how int, waiting func()) (*Lock, error) {
 	if err := os.MkdirAll(locksDir, 0o755); err != nil {
 		return nil, err
 	}
@@ -35,7 +44,7 @@ func Acquire(ctx context.Context, locksDir, name string, waiting func()) (*Lock,
 		if err != nil {
 			return nil, err
 		}
-		if file, err = filelock.TryNamed(file, syscall.LOCK_EX); errors.Is(err, filelock.ErrHeld) {
+		if file, err = filelock.TryNamed(file, how); errors.Is(err, filelock.ErrHeld) {
 			waiting()
 		}
 		return file, err
@@ -46,8 +55,20 @@ func Acquire(ctx context.Context, locksDir, name string, waiting func()) (*Lock,
 	return &Lock{file}, nil
 }
 
-// Release gives the next run its turn.
+// Downgrade turns a lock from Acquire into a shared one. It does nothing on nil, and nor does Release.
+func (l *Lock) Downgrade() {
+	if l != nil {
+		_ = syscall.Flock(int(l.File.Fd()), syscall.LOCK_SH)
+	}
+}
+
+// Release gives the next run its turn. The last holder removes the file.
 func (l *Lock) Release() {
-	_ = os.Remove(l.File.Name())
-	_ = l.File.Close()
+	if l == nil {
+		return
+	}
+	if _, err := filelock.TryNamed(l.File, syscall.LOCK_EX); err == nil {
+		_ = os.Remove(l.File.Name())
+		_ = l.File.Close()
+	}
 }

@@ -1,0 +1,98 @@
+package autoinit
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tfwrap/tfwrap/internal/prepare"
+	"github.com/tfwrap/tfwrap/internal/report"
+	"github.com/tfwrap/tfwrap/internal/tfargs"
+)
+
+// recordName is the file of the data directory in which init records the backend.
+const recordName = "terraform.tfstate"
+
+// locating lists, for each type of backend, the settings that say where the state lies. Most have a
+// default, so an init without them would pass, and the plan would create again what exists elsewhere.
+// "a|B" is the argument a or the environment's variable B.
+var locating = map[string][]string{
+	"azurerm":    {"storage_account_name", "container_name", "key"},
+	"cloud":      {}, // takes no -backend-config
+	"consul":     {"path"},
+	"cos":        {"bucket", "prefix"},
+	"gcs":        {"bucket", "prefix"},
+	"http":       {"address|TF_HTTP_ADDRESS"},
+	"kubernetes": {"secret_suffix"},
+	"local":      {"path"},
+	"oci":        {"bucket", "key"},
+	"oss":        {"bucket", "prefix"},
+	"pg":         {"schema_name|PG_SCHEMA_NAME"},
+	"remote":     {}, // has no default for its workspace, so init refuses an incomplete block
+	"s3":         {"bucket", "key"},
+}
+
+// incompleteBackend returns what to run if the backend block may be meant for a -backend-config that
+// nobody has given.
+func incompleteBackend(p *prepare.Project, asked tfargs.Invocation) *report.Failure {
+	backend := p.Module.Backend
+	if _, given := asked.Value("backend-config"); given || backend == nil {
+		return nil
+	}
+	settings, known := locating[backend.Type]
+	var lacking []string
+	for _, setting := range settings {
+		name, variable, _ := strings.Cut(setting, "|")
+		if _, set := backend.Attrs[name]; !set && (variable == "" || p.Env.Get(variable) == "") {
+			lacking = append(lacking, name)
+		}
+	}
+	if known && len(lacking) == 0 {
+		return nil
+	}
+	why := "tfwrap does not know whether its block is complete"
+	if known {
+		why = "its block does not give " + strings.Join(lacking, " or ")
+	}
+	return &report.Failure{
+		Cause: report.InitRequired,
+		Err:   fmt.Errorf("the %s backend needs an init, and %s, so the state may lie elsewhere", backend.Type, why),
+		Fix: "Run init with this project's backend settings, or put them in TF_CLI_ARGS_init:\n" +
+			"  tfwrap init -backend-config=FILE\nIf the block is complete as it is, run `tfwrap init` once.",
+	}
+}
+
+// recordedBackend returns the type of the backend that an init has set up.
+func recordedBackend(dataDir string) (kind string, isSetUp bool) {
+	var record struct {
+		Backend struct{ Type string }
+	}
+	data, err := os.ReadFile(filepath.Join(dataDir, recordName))
+	if os.IsNotExist(err) {
+		return "", false
+	}
+	if json.Unmarshal(data, &record) != nil {
+		return "", true // a record that cannot be read is not ours to replace
+	}
+	return record.Backend.Type, record.Backend.Type != ""
+}
+
+// asksForAnotherBackend reports whether an init with the environment's arguments might change the backend.
+func asksForAnotherBackend(p *prepare.Project, asked tfargs.Invocation) bool {
+	last := readStamp(p.DataDir, latest)
+	vouches := last.Record == recordDigest(p.DataDir)
+	if _, given := asked.Value("backend-config"); given {
+		return !vouches || last.Asked != askedDigest(p.Dir, asked)
+	}
+	// Without -backend-config, an init keeps the backend unless it is told to forget it. Then it would
+	// drop what earlier arguments gave, but what a person typed is theirs to change.
+	return asked.Bool("reconfigure") && vouches && last.Asked != ""
+}
+
+// AsksForBackend reports whether the environment's init arguments have a say in the backend.
+func AsksForBackend(p *prepare.Project) bool {
+	return needsDirectory(p.Inv) && usesBackend(p) && slices.ContainsFunc(Arguments(p).Flags, isBackendOption)
+}

@@ -1,0 +1,139 @@
+package autoinit
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tfwrap/tfwrap/internal/cliconfig"
+	"github.com/tfwrap/tfwrap/internal/prepare"
+	"github.com/tfwrap/tfwrap/internal/providers"
+	"github.com/tfwrap/tfwrap/internal/tfargs"
+	"github.com/tfwrap/tfwrap/internal/tfmodule"
+)
+
+var (
+	needModulesOnly = []string{"modules", "providers"}
+	needNoBackend   = []string{"modules", "test", "validate"}
+	needBackendOnly = []string{
+		"env delete", "env list", "env new", "env select",
+		"force-unlock", "output", "state identities", "state list", "state ls", "state move", "state mv",
+		"state pull", "state push", "state remove", "state replace-provider", "state rm", "taint", "untaint",
+		"workspace delete", "workspace list", "workspace new", "workspace select",
+	}
+)
+
+// needsDirectory reports whether a command uses anything that init sets up.
+func needsDirectory(inv tfargs.Invocation) bool {
+	return !inv.Informational() && (inv.StartsProviders() || inv.Is(needModulesOnly...) || inv.Is(needBackendOnly...))
+}
+
+func hasSyntaxError(p *prepare.Project) bool {
+	return !readsFile(p) && slices.ContainsFunc(p.Module.Faults, func(f tfmodule.Fault) bool { return f.Invalid })
+}
+
+// missing names a module or a provider that the command needs and the directory lacks, or returns "".
+func missing(p *prepare.Project) string {
+	inv := p.Inv
+	if inv.Is(needBackendOnly...) {
+		return missingLocked(p)
+	}
+	if !readsFile(p) {
+		for _, call := range p.Module.Calls {
+			if !call.Installed {
+				return "module " + call.Key + " is not installed"
+			}
+		}
+	}
+	if inv.Is(needModulesOnly...) {
+		return ""
+	}
+	return missingProvider(p)
+}
+
+// readsFile reports whether the command is given a saved plan or state, which holds the
+// configuration and names the backend by itself.
+func readsFile(p *prepare.Project) bool {
+	return p.Inv.Is("apply", "show") && len(p.Inv.Operands) > 0
+}
+
+func usesBackend(p *prepare.Project) bool {
+	return !p.Inv.Is(needNoBackend...) && !readsFile(p)
+}
+
+// missingLocked covers every command that opens a backend: that checks each locked provider.
+func missingLocked(p *prepare.Project) string {
+	locked, _ := providers.Installed(p.Dir, p.DataDir)
+	return firstMissing(p, uninstalled(locked))
+}
+
+func missingProvider(p *prepare.Project) string {
+	locked, err := providers.Installed(p.Dir, p.DataDir)
+	if err != nil {
+		return "" // Terraform will say what is wrong with the lock file
+	}
+	absent := uninstalled(locked)
+	if p.Module.Doubt != "" && len(locked) == 0 && !readsFile(p) && !exists(p.DataDir) {
+		return "the directory was never initialised, and tfwrap cannot tell what it needs: " + p.Module.Doubt
+	}
+	for _, required := range p.Module.Providers {
+		source := required.Address(p.CLI.DefaultRegistry())
+		isLocked := slices.ContainsFunc(locked, func(pkg providers.Package) bool { return pkg.Source == source })
+		if !isLocked {
+			absent = append(absent, source)
+		}
+	}
+	if len(absent) == 0 && len(locked) == 0 && usesBackend(p) && stateNamesProvider(p.Dir) {
+		return "the state holds resources whose provider is not installed"
+	}
+	return firstMissing(p, absent)
+}
+
+func uninstalled(locked []providers.Package) []string {
+	var sources []string
+	for _, pkg := range locked {
+		if pkg.Dir == "" {
+			sources = append(sources, pkg.Source)
+		}
+	}
+	return sources
+}
+
+// firstMissing passes over the providers that a developer supplies by other means.
+func firstMissing(p *prepare.Project, sources []string) string {
+	if len(sources) == 0 {
+		return ""
+	}
+	var supplied []string
+	if cli, err := cliconfig.Load(p.Env, p.Cwd, p.CLI.Name); err == nil {
+		supplied = cli.DevOverrides()
+	}
+	var reattached map[string]json.RawMessage
+	_ = json.Unmarshal([]byte(p.Env.Get("TF_REATTACH_PROVIDERS")), &reattached)
+	for source := range reattached {
+		supplied = append(supplied, source)
+	}
+	for i, source := range supplied {
+		supplied[i] = tfmodule.Requirement{Source: strings.ToLower(source)}.Address(p.CLI.DefaultRegistry())
+	}
+	for _, source := range sources {
+		if !slices.Contains(supplied, source) {
+			return "provider " + source + " is not installed"
+		}
+	}
+	return ""
+}
+
+// stateNamesProvider covers a configuration from which the last resource has been removed.
+func stateNamesProvider(dir string) bool {
+	state, _ := os.ReadFile(filepath.Join(dir, "terraform.tfstate"))
+	return bytes.Count(state, []byte(`provider[\"`)) > bytes.Count(state, []byte(`provider[\"terraform.io/builtin/`))
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

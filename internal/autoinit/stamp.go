@@ -1,0 +1,144 @@
+package autoinit
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tfwrap/tfwrap/internal/atomicfile"
+	"github.com/tfwrap/tfwrap/internal/prepare"
+	"github.com/tfwrap/tfwrap/internal/tfargs"
+)
+
+// latest names the stamp of the directory's last init. Any other is named after an Atlantis job, and is
+// of that job's own init step.
+const latest = "latest"
+
+// stamp says what an init that passed was asked for, and what it left. Stamps lie in the data directory,
+// so that they go wherever the backend's record goes. Losing one costs an init.
+type stamp struct {
+	// Record is the digest of the backend's record, and Asked that of the environment's -backend-config.
+	Record string `json:"record"`
+	Asked  string `json:"asked,omitempty"`
+	// Job is the Atlantis job whose step ran the init.
+	Job string `json:"job,omitempty"`
+	// Used says that a later step of that job has relied on the init.
+	Used bool `json:"used,omitempty"`
+}
+
+// Stamp is called before an init, and returns the function to call if that has passed. job identifies
+// a run step's project and commit, and own says that the init is a step of its workflow.
+func Stamp(p *prepare.Project, init tfargs.Invocation, job string, own bool) (passed func()) {
+	if own {
+		_ = os.Remove(stampPath(p.DataDir, job))
+	}
+	asked := askedDigest(p.Dir, Arguments(p))
+	return func() {
+		s := stamp{Record: recordDigest(p.DataDir), Asked: asked, Job: job}
+		if own {
+			writeStamp(p.DataDir, job, s)
+		}
+		if _, isSetUp := recordedBackend(p.DataDir); isSetUp && !p.Module.Empty && !skipsBackend(init) {
+			writeStamp(p.DataDir, latest, s)
+		}
+	}
+}
+
+func skipsBackend(init tfargs.Invocation) bool {
+	return slices.ContainsFunc(init.Flags, func(flag tfargs.Flag) bool {
+		on, _ := strconv.ParseBool(flag.Value)
+		return (flag.Name == "backend" || flag.Name == "cloud") && !on
+	})
+}
+
+// OwnInit is what a workflow's own init step means for a later step of the same job.
+type OwnInit int
+
+const (
+	// NoOwnInit leaves the init to this step.
+	NoOwnInit OwnInit = iota
+	// JustRan means that the workflow has run the init for this step.
+	JustRan
+	// ChoseBackend means that it ran for an earlier step, and that the backend is still as it left it.
+	ChoseBackend
+	// Undone means that it ran for this step, and another project's init has changed the backend since.
+	Undone
+)
+
+// UseOwnInit says what the job's own init step has done. It answers JustRan once for each such step.
+func UseOwnInit(p *prepare.Project, job string) OwnInit {
+	own, record := readStamp(p.DataDir, job), recordDigest(p.DataDir)
+	if own.Job != job {
+		return NoOwnInit
+	}
+	if own.Used {
+		if own.Record == record && own.Asked == askedDigest(p.Dir, Arguments(p)) {
+			return ChoseBackend
+		}
+		return NoOwnInit
+	}
+	own.Used = true
+	writeStamp(p.DataDir, job, own)
+	if last := readStamp(p.DataDir, latest); own.Record != record && last.Record == record && last.Job != job {
+		return Undone
+	}
+	return JustRan
+}
+
+// askedDigest covers each -backend-config and the files that they name. It is "" if there is none.
+func askedDigest(dir string, asked tfargs.Invocation) string {
+	values := asked.Values("backend-config")
+	if len(values) == 0 {
+		return ""
+	}
+	oneShot := asked.OneShotFiles(dir)
+	digest := sha256.New()
+	for _, value := range values {
+		var content []byte
+		switch {
+		case value == "" || strings.Contains(value, "="):
+		case slices.Contains(oneShot, value):
+			content = []byte(rand.Text()) // only init may read it, so it never counts as unchanged
+		default:
+			content, _ = os.ReadFile(tfargs.Resolve(dir, value))
+		}
+		fmt.Fprintf(digest, "%q %q\n", value, content)
+	}
+	return fmt.Sprintf("%x", digest.Sum(nil))
+}
+
+// recordDigest leaves out the record's serial and lineage, which an init may change by themselves.
+func recordDigest(dataDir string) string {
+	var record struct{ Backend json.RawMessage }
+	data, _ := os.ReadFile(filepath.Join(dataDir, recordName))
+	_ = json.Unmarshal(data, &record)
+	return fmt.Sprintf("%x", sha256.Sum256(record.Backend))
+}
+
+func stampPath(dataDir, name string) string {
+	return filepath.Join(dataDir, "tfwrap", "init-"+name+".json")
+}
+
+func readStamp(dataDir, name string) (s stamp) {
+	data, _ := os.ReadFile(stampPath(dataDir, name))
+	if json.Unmarshal(data, &s) != nil {
+		return stamp{}
+	}
+	return s
+}
+
+// writeStamp makes no data directory where init made none: such an init had nothing to decide.
+func writeStamp(dataDir, name string, s stamp) {
+	path := stampPath(dataDir, name)
+	data, _ := json.Marshal(s) // strings cannot fail
+	_ = os.Mkdir(filepath.Dir(path), 0o755)
+	if atomicfile.Write(path, data, 0o644) != nil {
+		_ = os.Remove(path)
+	}
+}

@@ -128,10 +128,23 @@ func (r *run) runInit(ctx context.Context, init autoinit.Init) error {
 		return nil
 	}
 	r.progress("running init: " + init.Reason)
-	if err := r.quietly(ctx, init.Args...); err != nil {
+	res, output, err := r.auxiliary(ctx, init.Args...)
+	if err != nil {
 		return err
 	}
-	r.project.LoadModule()
+	// The modules that init has fetched may require another version of the CLI.
+	if p := r.project; ctx.Err() == nil && p.ReconsiderCLI(ctx) {
+		r.record.CLI.Version = p.CLI.Version.String()
+		if res.failed && slices.ContainsFunc(res.findings, func(f report.Finding) bool { return f.Cause == report.CoreVersion }) {
+			if res, output, err = r.auxiliary(ctx, init.Args...); err != nil {
+				return err
+			}
+			p.LoadModule()
+		}
+	}
+	if err := r.adoptQuiet(res, output); err != nil {
+		return err
+	}
 	return r.supply(ctx)
 }
 
@@ -158,19 +171,19 @@ func (r *run) selectWorkspace(ctx context.Context) error {
 	if err != nil || !selected.failed {
 		return err
 	}
-	return r.quietly(ctx, autoinit.Workspace(p, "new", wanted)...)
-}
-
-// quietly runs a command of tfwrap's choosing. If it fails, its output is shown and the run fails.
-func (r *run) quietly(ctx context.Context, args ...string) error {
-	result, output, err := r.auxiliary(ctx, args...)
+	created, output, err := r.auxiliary(ctx, autoinit.Workspace(p, "new", wanted)...)
 	if err != nil {
 		return err
 	}
-	if result.failed {
+	return r.adoptQuiet(created, output)
+}
+
+// adoptQuiet ends a command of tfwrap's choosing. If it failed, its output is shown and the run fails.
+func (r *run) adoptQuiet(res *result, output []byte) error {
+	if res.failed {
 		_, _ = r.streams.stderr.Via.Write(output)
 	}
-	return r.record.adopt(result)
+	return r.record.adopt(res)
 }
 
 // auxiliary runs a command of tfwrap's choosing in the project, and keeps its output.

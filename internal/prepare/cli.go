@@ -41,8 +41,8 @@ func savedPlan(inv tfargs.Invocation, dir string) string {
 	return tfargs.Resolve(dir, inv.Operands[0])
 }
 
-// chooseCLI sets CLI, which it installs if need be.
-func (p *Project) chooseCLI(ctx context.Context) error {
+// ResolveCLI sets CLI, which it installs if need be.
+func (p *Project) ResolveCLI(ctx context.Context) error {
 	request, asTofu := p.cliRequest()
 	cli, err := tfcli.Resolve(ctx, request)
 	if err == nil && cli.Name == tfcli.Tofu {

@@ -106,19 +106,6 @@ func (p *Project) LoadModule() {
 	})
 }
 
-// ResolveCLI sets CLI, which it installs if need be.
-func (p *Project) ResolveCLI(ctx context.Context) (err error) {
-	p.CLI, err = tfcli.Resolve(ctx, tfcli.Request{
-		Env: p.Env, Dir: p.Dir, Cwd: p.Cwd, Root: p.Root, Repo: p.Repo, Operator: p.Operator,
-		RequiredVersions: p.Module.RequiredVersions, ShimName: p.ShimName,
-		Store: p.Store, Fetch: p.Fetch, Memo: p.Home.Memo(),
-	})
-	if err == nil && p.CLI.Name == tfcli.Tofu {
-		p.LoadModule() // OpenTofu reads files that Terraform does not
-	}
-	return err
-}
-
 // SupplyTools puts the pinned tools first on PATH, and a built-in for each that is needed and still
 // missing. It is called again once init has brought more modules.
 func (p *Project) SupplyTools(ctx context.Context) error {

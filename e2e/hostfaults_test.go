@@ -64,25 +64,6 @@ func TestAHostedPlanThatCrashesTwiceShowsTheStack(t *testing.T) {
 	}
 }
 
-func TestAProgramThatTheOperatorListsIsNotRunAgain(t *testing.T) {
-	t.Parallel()
-	s := testenv.New(t, testenv.Terraform, testenv.External)
-	s.Write("main.tf", `data "external" "x" { program = ["sh", "once.sh"] }`)
-	s.Write("once.sh", `echo ran >> runs; [ -e killed ] || { touch killed; kill -9 $PPID; }; echo {}`)
-	s.Tfwrap("plan").Want(0)
-	if runs := s.Read("runs"); runs != "ran\nran\n" {
-		t.Errorf("by default the program's log is %q", runs)
-	}
-
-	testenv.Must(t, os.Remove(s.Path("killed")))
-	s.Write("runs", "")
-	s.Setenv("TFWRAP_CONFIG", s.Write("../operator.hcl", "policy {\n  never_repeat = [\"external\"]\n}\n"))
-	testenv.Contains(t, s.Tfwrap("plan").Want(1).Stderr, "never_repeat")
-	if runs := s.Read("runs"); runs != "ran\n" {
-		t.Errorf("with never_repeat the program's log is %q", runs)
-	}
-}
-
 func TestAProviderThatWillNotStartIsLeftToTerraform(t *testing.T) {
 	s, provider := oneHostedRead(t)
 	s.Bare("init").Want(0)

@@ -23,7 +23,8 @@ import (
 )
 
 // hostedStack uses real protocol 5 providers and the protocol 6 one, with aliases and a module.
-const hostedStack = faulty.Require + `
+// That one has the address of aws, so that remembered answers are compared too.
+const hostedStack = faulty.RequireAsAWS + `
 variable "generation" { default = 1 }
 variable "account" { default = "first" }
 
@@ -55,7 +56,7 @@ resource "local_file" "note" {
 output "accounts" { value = [data.faulty_echo.first.account, module.child.account] }
 `
 
-const hostedChild = faulty.Require + `
+const hostedChild = faulty.RequireAsAWS + `
 data "faulty_echo" "second" { name = "second" }
 output "account" { value = data.faulty_echo.second.account }
 `
@@ -76,7 +77,7 @@ data "faulty_echo" "leased" {
 func hostedSandbox(t *testing.T, cli testenv.CLI) *testenv.Sandbox {
 	t.Helper()
 	s := testenv.New(t, cli)
-	faulty.Use(s, testenv.Null, testenv.Random, testenv.Local, testenv.External)
+	faulty.UseAsAWS(s, testenv.Null, testenv.Random, testenv.Local, testenv.External)
 	s.Write("main.tf", hostedStack)
 	s.Write("child/main.tf", hostedChild)
 	s.Bare("init").Want(0)
@@ -130,7 +131,6 @@ func TestHostedEqualsBare(t *testing.T) {
 		t.Run(cli.String(), func(t *testing.T) {
 			t.Parallel()
 			s := hostedSandbox(t, cli)
-			s.Setenv("FAULTY_LARGE", "1") // so that remembered answers are compared too
 			if cli != testenv.Terraform157 {
 				s.Write("novelties.tf", hostedNovelties)
 			}
@@ -179,6 +179,7 @@ func TestPlansSurviveKilledProviders(t *testing.T) {
 		t.Run(cli.String(), func(t *testing.T) {
 			t.Parallel()
 			s := hostedSandbox(t, cli)
+			withPolicy(s, `may_repeat = ["external"]`)
 			s.Bare("apply", "-auto-approve").Want(0)
 			args := []string{"plan", "-no-color", "-detailed-exitcode", "-var=generation=2"}
 			bare := s.Bare(args...).Want(2)
@@ -243,13 +244,12 @@ func hostedProcesses(tfwrap int) []int {
 func TestTheNextPullRequestFindsTheProvidersAnswers(t *testing.T) {
 	t.Parallel()
 	s := testenv.New(t, testenv.Terraform)
-	provider := faulty.Use(s)
-	s.Setenv("FAULTY_LARGE", "1")
+	provider := faulty.UseAsAWS(s)
 	checkouts := s.Dir
 	for number, args := range [][]string{{"plan"}, {"plan"}, {"exec", "--", "terraform", "plan"}, {"exec", "--", "terraform", "plan"}} {
 		pull := strconv.Itoa(number + 1)
 		s.Dir = filepath.Join(checkouts, "repos", "acme", "infra", pull, "default")
-		s.Write("main.tf", faulty.Require+`data "faulty_echo" "x" { name = "`+pull+`" }`)
+		s.Write("main.tf", faulty.RequireAsAWS+`data "faulty_echo" "x" { name = "`+pull+`" }`)
 		for name, value := range map[string]string{
 			"PWD": s.Dir, "DIR": s.Dir, "PLANFILE": s.Path("default.tfplan"), "PULL_NUM": pull, "HEAD_COMMIT": pull, "USER_NAME": pull,
 			"WORKSPACE": "default", "REPO_REL_DIR": ".", "BASE_REPO_OWNER": "acme", "BASE_REPO_NAME": "infra", "ATLANTIS_TERRAFORM_VERSION": s.CLI.Version,

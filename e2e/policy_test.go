@@ -169,7 +169,7 @@ func TestADeadProviderIsGivenAsManyChancesAsThePolicySets(t *testing.T) {
 			t.Parallel()
 			s := testenv.New(t, testenv.Terraform)
 			provider := faulty.Use(s)
-			withPolicy(s, tt.policy)
+			withPolicy(s, "may_repeat = [\"faulty_*\"]\n"+tt.policy)
 			s.Setenv("TFWRAP_HOST", tt.host)
 			s.Write("main.tf", faulty.Require+`data "faulty_echo" "x" { name = "x" }`)
 			provider.Always("Read x", faulty.Kill)

@@ -18,8 +18,10 @@ type Policy struct {
 	PreflightFails bool
 	// Defects are the provider versions that are known to be bad.
 	Defects []Defect
-	// NeverRepeat lists the types of data source whose read has an effect. * matches any characters.
-	NeverRepeat []string
+	// Repeatable lists what may be read twice besides what is known to be harmless, and NeverRepeat,
+	// which wins, what may not. An entry is a type or, if it has a slash, a provider's source.
+	// * matches any characters but a slash.
+	Repeatable, NeverRepeat []string
 	// Restarts is how often a provider may be started again within a run, for each of its configurations.
 	Restarts int
 	// Attempts is how often an init or a plan may be run, the first time included.
@@ -34,7 +36,6 @@ type Policy struct {
 func Default() Policy {
 	return Policy{
 		Defects:     confirmedDefects(),
-		NeverRepeat: []string{"aws_lambda_invocation"},
 		Restarts:    3,
 		Attempts:    3,
 		RetryBudget: 10 * time.Minute,

@@ -33,7 +33,7 @@ func checkSamplePolicy(t *testing.T, p policy.Policy) {
 		{p.MayUseTool("jq", "1.8.2", true), "policy.tool_urls"},
 		{p.MayDownload("cdn.example.net"), "policy.hosts.deny"},
 		{p.MayRepeat("http"), "policy.never_repeat"},
-		{p.MayRepeat("aws_lambda_invocation"), "policy.never_repeat"},
+		{p.MayRepeat("aws_lambda_invocation"), "policy.may_repeat"},
 	} {
 		if tt.verdict.Rule != tt.refusedBy {
 			t.Errorf("decision %d: got %+v, want %q", i, tt.verdict, tt.refusedBy)
@@ -90,7 +90,9 @@ func TestOperatorFileMistakes(t *testing.T) {
 		in(`providers { deny = ["hashicorp/aws@5.0.0"] }`):              `not one name`,
 		in(`clis { deny = ["terrafrom < 1"] }`):                         `did you mean "terraform"?`,
 		in(`hosts { deny = ["https://example.com"] }`):                  `expected a host alone`,
-		in(`never_repeat = ["data.http.hook"]`):                         `a data source's type alone`,
+		in(`never_repeat = ["data.http.hook"]`):                         `a type alone`,
+		in(`may_repeat = ["acme/widget >= 2"]`):                         `a provider's source`,
+		in(`may_repeat = ["example.com/widget"]`):                       `a provider's source`,
 		in(`preflight = "fails"`):                                       `did you mean "fail"?`,
 		in(`tool_urls = "no"`):                                          `expected one of true, false`,
 		in(`restarts = -1`):                                             `unexpected "-"`,

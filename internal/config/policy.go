@@ -1,6 +1,7 @@
 package config
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -9,13 +10,14 @@ import (
 	"github.com/tfwrap/tfwrap/policy"
 )
 
-// policy reads the policy block over the defaults. Its lists add to theirs.
+// policy reads the policy block over the defaults. Its known_bad blocks add to theirs.
 func (d *decoder) policy(block *hclsyntax.Block, p *policy.Policy) {
 	d.body(block.Body, schema{
 		settings: settings{
 			"tool_urls":    func(e hcl.Expression) { p.CatalogueOnly = !d.boolean(e) },
 			"preflight":    func(e hcl.Expression) { p.PreflightFails = d.choice(e, "warn", "fail") == "fail" },
-			"never_repeat": func(e hcl.Expression) { p.NeverRepeat = append(p.NeverRepeat, listOf(d, d.dataSource)(e)...) },
+			"may_repeat":   set(&p.Repeatable, listOf(d, d.typeOrProvider)),
+			"never_repeat": set(&p.NeverRepeat, listOf(d, d.typeOrProvider)),
 			"restarts":     set(&p.Restarts, d.count),
 			"time_limits":  set(&p.TimeLimits, mapOf(d, limitedCommands(), d.duration)),
 		},
@@ -77,10 +79,14 @@ func (d *decoder) hostRule(e hcl.Expression) policy.Rule {
 	return rule
 }
 
-func (d *decoder) dataSource(e hcl.Expression) string {
-	pattern := d.text(e)
-	if !plainWord(strings.ReplaceAll(pattern, "*", "x")) || strings.Contains(pattern, ".") {
-		d.fail(e.Range(), `expected a data source's type alone, such as "aws_lambda_invocation" or "vault_*"`)
+func (d *decoder) typeOrProvider(e hcl.Expression) string {
+	pattern := strings.TrimSpace(d.text(e))
+	parts := strings.Split(strings.NewReplacer("*", "x", ":", "x").Replace(pattern), "/")
+	isType := len(parts) == 1 && plainWord(parts[0]) && !strings.ContainsAny(pattern, ".:")
+	isProvider := (len(parts) == 2 || len(parts) == 3) && !strings.Contains(parts[len(parts)-2]+parts[len(parts)-1], ".") &&
+		!slices.ContainsFunc(parts, func(part string) bool { return !plainWord(part) })
+	if !isType && !isProvider {
+		d.fail(e.Range(), `expected a type alone, such as "external" or "vault_*", or a provider's source, such as "acme/widget"`)
 	}
 	return pattern
 }

@@ -31,6 +31,13 @@ const (
 	Require = "terraform {\n  required_providers {\n    faulty = { source = \"" + Source + "\" }\n  }\n}\n"
 )
 
+// Policy is the block of an operator's file that lets tfwrap repeat the provider's reads, which it
+// does by default only for providers that it knows. Use sets it; a test with a file of its own adds it.
+const Policy = "policy {\n  may_repeat = [\"" + Source + "\"]\n}\n"
+
+// RequireAsAWS is Require for a sandbox of UseAsAWS.
+const RequireAsAWS = "terraform {\n  required_providers {\n    faulty = { source = \"hashicorp/aws\" }\n  }\n}\n"
+
 // The points that every provider instance passes. The others are a verb and the name argument of
 // a block: "Read x" (a data source), "Open x", "Close x", "Plan x", "Create x" and "Refresh x".
 const (
@@ -64,11 +71,18 @@ const (
 // Mirror returns an unpacked filesystem mirror that holds the provider. No test may write to it.
 func Mirror(t testing.TB) string {
 	t.Helper()
+	return mirrorAs(t, Source)
+}
+
+func mirrorAs(t testing.TB, sources ...string) string {
+	t.Helper()
 	binary := testenv.Build(t, "./internal/faulty/terraform-provider-faulty")
 	mirror := testenv.ShortTempDir(t)
-	dir := filepath.Join(mirror, Source, Version, testenv.Platform)
-	testenv.Must(t, os.MkdirAll(dir, 0o755))
-	testenv.Must(t, os.Symlink(binary, filepath.Join(dir, filepath.Base(binary)+"_v"+Version)))
+	for _, source := range sources {
+		dir := filepath.Join(mirror, source, Version, testenv.Platform)
+		testenv.Must(t, os.MkdirAll(dir, 0o755))
+		testenv.Must(t, os.Symlink(binary, filepath.Join(dir, "terraform-provider-"+filepath.Base(source)+"_v"+Version)))
+	}
 	return mirror
 }
 
@@ -80,10 +94,27 @@ type Control struct {
 	queued int
 }
 
-// Use makes this provider and the others the only ones that a sandbox can install.
+// Use makes this provider and the others the only ones that a sandbox can install. Unless the
+// sandbox has an operator's file, it gets Policy as one.
 func Use(s *testenv.Sandbox, others ...testenv.Provider) *Control {
 	s.T.Helper()
-	mirrors := []string{Mirror(s.T)}
+	c := use(s, Mirror(s.T), others)
+	if s.Env.Get("TFWRAP_CONFIG") == "" {
+		s.Setenv("TFWRAP_CONFIG", s.Write(filepath.Join(c.dir, "operator.hcl"), Policy))
+	}
+	return c
+}
+
+// UseAsAWS is Use under the address of hashicorp/aws, and with no operator's file. tfwrap then
+// repeats the provider's reads and remembers its answers by default.
+func UseAsAWS(s *testenv.Sandbox, others ...testenv.Provider) *Control {
+	s.T.Helper()
+	return use(s, mirrorAs(s.T, "registry.terraform.io/hashicorp/aws", "registry.opentofu.org/hashicorp/aws"), others)
+}
+
+func use(s *testenv.Sandbox, mirror string, others []testenv.Provider) *Control {
+	s.T.Helper()
+	mirrors := []string{mirror}
 	for _, other := range others {
 		mirrors = append(mirrors, other.Mirror(s.T))
 	}

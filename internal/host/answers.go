@@ -4,22 +4,39 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 )
 
-// largeSchema is the size from which a provider's answers are remembered. A smaller provider answers
-// while Terraform is still starting, and may be one of those that build their schema from a file or
-// from a server, which no key could cover.
-const largeSchema = 1 << 20
+// fixedSchemas are the large providers whose schemas are known to follow from the binary and the
+// environment alone. Another may build its schema from a file or a server, which no key could cover.
+var fixedSchemas = []string{
+	"hashicorp/aws", "hashicorp/awscc", "hashicorp/azurerm", "hashicorp/google", "hashicorp/google-beta",
+	"hashicorp/kubernetes", "hashicorp/oci", "oracle/oci", "aliyun/alicloud", "cloudflare/cloudflare", "datadog/datadog",
+}
+
+// fixedVerdicts are the providers whose validation of a provider block is known to look at no more
+// than the block and the environment. Another may read the working directory, or any file.
+var fixedVerdicts = []string{"hashicorp/aws"}
+
+// among reports whether the provider is one of these, and comes from a public registry.
+func (p *provider) among(sources []string) bool {
+	registry, source, _ := strings.Cut(p.source, "/")
+	return (registry == "registry.terraform.io" || registry == "registry.opentofu.org") && slices.Contains(sources, source)
+}
 
 // recallSchema sets the protocol version and the schema, as far as they are remembered.
 func (p *provider) recallSchema() {
 	for _, protocol := range []int{5, 6} {
 		if known, ok := p.memo.recall(question(schemaRequest(protocol))); ok {
-			p.protocol, p.schema = protocol, known.body
+			p.protocol = protocol
+			if p.among(fixedSchemas) { // an earlier release kept the schemas of others too
+				p.schema = known.body
+			}
 			return
 		}
 	}
@@ -45,7 +62,7 @@ func (p *provider) learnSchema(r request, schema message) {
 	p.mu.Unlock()
 	switch {
 	case known || !schema.has(schemaProvider) || schema.has(schemaDiagnostics):
-	case len(schema) >= largeSchema:
+	case p.among(fixedSchemas):
 		p.memo.remember(question(r), answer{body: schema})
 	default:
 		p.memo.remember(question(r), answer{}) // the method's name tells the protocol
@@ -74,8 +91,12 @@ func (p *provider) getSchema(ctx context.Context, r request) (message, error) {
 	return in.call(ctx, r)
 }
 
-// askOnce makes identical requests once a run, and not at all if an earlier run had a clean answer.
+// askOnce makes identical requests once a run, and not at all if an earlier run had a clean answer,
+// where the provider is known to answer them alike.
 func (p *provider) askOnce(ctx context.Context, r request) (message, error) {
+	if !p.among(fixedSchemas) || r.route == routeValidateConfig && !p.among(fixedVerdicts) {
+		return p.callPooled(ctx, r)
+	}
 	key := r.full + " " + string(r.body)
 	_, err, _ := p.asking.Do(key, func() (any, error) {
 		if _, known := p.answer(key); known {
@@ -101,9 +122,6 @@ func (p *provider) answer(key string) (message, bool) {
 }
 
 func (p *provider) recallOrAsk(ctx context.Context, r request) (message, error) {
-	if len(p.knownSchema()) < largeSchema {
-		return p.callPooled(ctx, r)
-	}
 	asked, isVerdict := question(r), r.route == routeValidateConfig
 	if isVerdict {
 		asked = append(asked, p.namedFiles(r.body.field(validateConfig))...)
@@ -132,8 +150,8 @@ func (p *provider) recallOrAsk(ctx context.Context, r request) (message, error) 
 // question is what an answer is remembered under, beside the package and the environment.
 func question(r request) []string { return []string{r.full, string(r.body)} }
 
-// namedFiles describes each file whose path is a string in a configuration. A validation may look
-// at such a file, so its verdict holds only while the file stays as it is.
+// namedFiles describes each file whose path is a string in a configuration. Should a later
+// release look at such a file, its verdict holds only while the file stays as it is.
 func (p *provider) namedFiles(config message) []string {
 	const largestRead = 1 << 20
 	var files []string

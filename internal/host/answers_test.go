@@ -11,12 +11,10 @@ import (
 	"github.com/tfwrap/tfwrap/internal/testenv"
 )
 
-// newLargeProject has a provider whose answers are remembered.
-func newLargeProject(t *testing.T, config string) *project {
+// newRememberedProject has a provider whose answers are remembered.
+func newRememberedProject(t *testing.T, config string) *project {
 	t.Helper()
-	p := newProject(t, config)
-	p.Setenv("FAULTY_LARGE", "1")
-	return p
+	return newProjectOn(t, testenv.Terraform, faulty.RequireAsAWS+config)
 }
 
 // wantAsked plans, and checks how often the provider was asked for its schema and for a verdict.
@@ -35,8 +33,8 @@ func (p *project) memoFiles(pattern string) []string {
 	return files
 }
 
-func TestALargeProviderIsAskedOnce(t *testing.T) {
-	p := newLargeProject(t, oneRead)
+func TestAKnownProviderIsAskedOnce(t *testing.T) {
+	p := newRememberedProject(t, oneRead)
 	first := p.wantAsked(1, 1).Want(0)
 
 	for _, name := range []string{"PWD", "OLDPWD", "TFWRAP_REPORT", "PULL_NUM", "HEAD_COMMIT", "PLANFILE", "GITHUB_RUN_ID"} {
@@ -59,14 +57,24 @@ func TestALargeProviderIsAskedOnce(t *testing.T) {
 	p.wantAsked(0, 1)
 }
 
-func TestASmallProviderIsAskedInEveryRun(t *testing.T) {
+func TestAProviderThatIsNotKnownIsAskedAsOftenAsTerraformAsks(t *testing.T) {
 	p := newProject(t, oneRead)
-	p.wantAsked(1, 1)
-	p.wantAsked(1, 1)
+	p.Setenv("FAULTY_LARGE", "1")
+	p.Bare("plan").Want(0)
+	verdicts := p.provider.Count(faulty.Validate)
+	p.wantAsked(1, verdicts).Want(0)
+	// It may look at a file that nothing names, and so answer differently to the same question.
+	p.provider.Always(faulty.Validate, faulty.Fail)
+	p.plan().Want(1)
+	p.provider.Heal(faulty.Validate)
+	p.wantAsked(1, verdicts).Want(0)
+	if blobs := p.memoFiles("*.blob"); len(blobs) > 0 {
+		t.Errorf("its schema is kept as %v", blobs)
+	}
 }
 
 func TestASchemaMayDependOnTheEnvironment(t *testing.T) {
-	p := newLargeProject(t, `data "faulty_echo" "x" { name = "x" }`)
+	p := newRememberedProject(t, `data "faulty_echo" "x" { name = "x" }`)
 	p.plan().Want(0)
 	p.Setenv("AWS_SESSION_TOKEN", "new with every run")
 	p.wantAsked(1, 1).Want(0)
@@ -78,7 +86,7 @@ func TestASchemaMayDependOnTheEnvironment(t *testing.T) {
 }
 
 func TestAVerdictDependsOnTheFilesThatTheConfigurationNames(t *testing.T) {
-	p := newLargeProject(t, strings.Replace(oneRead, "acme", "keys/account.json", 1))
+	p := newRememberedProject(t, strings.Replace(oneRead, "acme", "keys/account.json", 1))
 	key := p.Write("keys/account.json", "one")
 	p.wantAsked(1, 1)
 	p.Write(key, "one")
@@ -90,13 +98,13 @@ func TestAVerdictDependsOnTheFilesThatTheConfigurationNames(t *testing.T) {
 }
 
 func TestAVerdictWithADiagnosticIsNotRemembered(t *testing.T) {
-	p := newLargeProject(t, strings.Replace(oneRead, "acme", "deprecated", 1))
+	p := newRememberedProject(t, strings.Replace(oneRead, "acme", "deprecated", 1))
 	p.wantAsked(1, 1)
 	testenv.Contains(t, p.wantAsked(0, 1).Want(0).Stdout, "Warning: The account is deprecated")
 }
 
 func TestAFailedRunForgetsWhatItUsed(t *testing.T) {
-	p := newLargeProject(t, oneRead)
+	p := newRememberedProject(t, oneRead)
 	p.plan().Want(0)
 	p.provider.Once("Read x", faulty.Fail)
 	p.wantAsked(0, 0).Want(1)
@@ -104,7 +112,7 @@ func TestAFailedRunForgetsWhatItUsed(t *testing.T) {
 }
 
 func TestADamagedOrUnwritableMemoCostsOnlyTime(t *testing.T) {
-	p := newLargeProject(t, oneRead)
+	p := newRememberedProject(t, oneRead)
 	p.plan().Want(0)
 	for _, pattern := range []string{"*.blob", "*.entry", "key"} {
 		for _, file := range p.memoFiles(pattern) {
@@ -123,7 +131,7 @@ func TestADamagedOrUnwritableMemoCostsOnlyTime(t *testing.T) {
 }
 
 func TestNoSecretReachesTheDisk(t *testing.T) {
-	p := newLargeProject(t, withSecrets)
+	p := newRememberedProject(t, withSecrets)
 	p.Setenv("API_TOKEN", "token-14142135")
 	o := p.options("plan")
 	search := func(dir string) {

@@ -131,12 +131,16 @@ func handle(_ any, stream grpc.ServerStream) error {
 		ctx = metadata.NewOutgoingContext(ctx, headers)
 	}
 	if r.route == routeOpaque {
+		c.provider.ledger.record(c.provider.describe(r))
 		return c.relay(ctx, r, stream)
 	}
 	if err := stream.RecvMsg(&r.body); err != nil {
 		return err
 	}
 	c.provider.note(r)
+	if r.route != routeShutdown {
+		c.provider.ledger.record(c.provider.describe(r))
+	}
 	response, err := c.call(ctx, r)
 	if err != nil {
 		return err
@@ -149,7 +153,7 @@ func (p *provider) refuse(r request) error {
 	err := fmt.Errorf("%s was sent %s on a connection that had not been configured", p.source, r.call().Method)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.misrouted = err
+	p.fault = err
 	return status.Error(codes.FailedPrecondition, "tfwrap: "+err.Error())
 }
 
@@ -172,6 +176,7 @@ func (c *connection) call(ctx context.Context, r request) (message, error) {
 		defer cancel()
 		defer context.AfterFunc(c.stopped, cancel)()
 		return c.provider.callShared(ctx, r)
+	case r.route != routeOpenEphemeral && r.route != routeCloseEphemeral, c.provider.describe(r).Harmless():
 	case r.route == routeOpenEphemeral:
 		own.holdEphemeral(+1)
 	case r.route == routeCloseEphemeral:
@@ -200,7 +205,7 @@ func (c *connection) relay(ctx context.Context, r request, caller grpc.ServerStr
 	if err != nil {
 		return err
 	}
-	f := &flight{Call: r.call()}
+	f := own.newFlight(r)
 	defer own.land(f)
 	l, _, err := own.depart(ctx, f)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"syscall"
 	"testing"
@@ -44,7 +45,12 @@ func newProjectOn(t *testing.T, cli testenv.CLI, config string, others ...testen
 	t.Helper()
 	t.Parallel()
 	s := testenv.New(t, cli)
-	p := &project{Sandbox: s, provider: faulty.Use(s, others...), policy: policy.Default()}
+	use := faulty.Use
+	if strings.Contains(config, faulty.RequireAsAWS) {
+		use = faulty.UseAsAWS
+	}
+	p := &project{Sandbox: s, provider: use(s, others...), policy: policy.Default()}
+	p.policy.Repeatable = []string{faulty.Source}
 	s.Write("main.tf", config)
 	s.Bare("init").Want(0)
 	return p

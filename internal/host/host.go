@@ -13,7 +13,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"sync"
 
@@ -41,6 +40,11 @@ type Options struct {
 	CLI                             tfcli.CLI
 	Module                          *tfmodule.Module
 	Policy                          policy.Policy
+	// Ledger, if set, is told of each call before it is passed on.
+	Ledger *Ledger
+	// StartFirst makes Start wait until each provider that the command will need has been seen to
+	// start. It is for a command that cannot be run again direct if one does not.
+	StartFirst bool
 	// Events hears nothing of a Start that fails.
 	Events event.Sink
 }
@@ -88,11 +92,11 @@ func (h *Host) open(ctx context.Context, o Options, packages []providers.Package
 		p := &provider{
 			program:   program{pkg.Source, pkg.Version, pkg.Binary, o.Env, o.Dir, h.socketDir, events},
 			unchanged: func() error { _, err := verify(packages[i:i+1], o.Memo); return err },
-			policy:    o.Policy, memo: openMemo(o.Memo, hashes[i], environment),
+			policy:    o.Policy, ledger: o.Ledger, memo: openMemo(o.Memo, hashes[i], environment),
 			trustVerdicts: !o.Inv.Is("validate"), answers: map[string]message{},
 		}
 		h.providers = append(h.providers, p)
-		opening.Go(func() error { return p.open(ctx, o.Inv.Is("show", "providers schema")) })
+		opening.Go(func() error { return p.open(ctx, o.Inv.Is("show", "providers schema"), o.StartFirst) })
 	}
 	return opening.Wait()
 }
@@ -143,12 +147,8 @@ func (h *Host) Close(failed bool) {
 	_ = os.RemoveAll(h.socketDir)
 }
 
-// Doubt returns why a failure may be due to hosting, so that the command should be run again
-// direct, or "". It is "" as well once a read was made that policy forbids repeating.
+// Doubt returns why a failure may be due to hosting, so that a direct run might succeed, or "".
 func (h *Host) Doubt() string {
-	if slices.ContainsFunc(h.providers, (*provider).isSpent) {
-		return ""
-	}
 	for _, p := range h.providers {
 		if err := p.doubt(); err != nil {
 			return err.Error()

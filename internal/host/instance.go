@@ -12,6 +12,8 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/tfwrap/tfwrap/internal/event"
+	"github.com/tfwrap/tfwrap/internal/proc"
+	"github.com/tfwrap/tfwrap/policy"
 )
 
 // soloLimit is how long a repeated call runs alone. Past it the next one joins it, in case the
@@ -40,7 +42,8 @@ type instance struct {
 	suspects int
 	cleared  chan struct{}
 	crashes  []crash
-	// ephemeral counts the ephemeral resources that the process holds open.
+	// ephemeral counts the ephemeral resources that the process holds open or is opening, but for
+	// those that are known to hold nothing.
 	ephemeral int
 	// pinned says why the process cannot be replaced, if it cannot.
 	pinned string
@@ -53,6 +56,9 @@ type instance struct {
 // life is the part of one process in an instance.
 type life struct {
 	*process
+	// mark finds the programs that the process started. It is set only if the operator lets a call
+	// with possible effects be repeated.
+	mark proc.Mark
 	// connected is closed after the handshake, ready when the process takes calls, and buried when
 	// the instance has decided what follows its death.
 	connected, ready, buried chan struct{}
@@ -61,9 +67,15 @@ type life struct {
 // flight is a call that has no answer yet.
 type flight struct {
 	event.Call
+	// request is the call as the policy sees it.
+	request policy.Call
 	// own is set for a call that the host makes to prepare a process.
 	own     bool
 	suspect bool
+}
+
+func (in *instance) newFlight(r request) *flight {
+	return &flight{Call: r.call(), request: in.provider.describe(r)}
 }
 
 func newInstance(p *provider) *instance {
@@ -80,10 +92,12 @@ func (in *instance) current() (*life, error) {
 		return nil, errGone
 	}
 	if in.life == nil {
-		l := &life{
-			process:   newProcess(in.provider.program, len(in.crashes) > 0),
-			connected: make(chan struct{}), ready: make(chan struct{}), buried: make(chan struct{}),
+		l := &life{connected: make(chan struct{}), ready: make(chan struct{}), buried: make(chan struct{})}
+		prog := in.provider.program
+		if len(in.provider.policy.Repeatable) > 0 {
+			l.mark, prog.env = proc.NewMark(prog.env)
 		}
+		l.process = newProcess(prog, len(in.crashes) > 0)
 		in.life = l
 		configure := in.configure
 		in.lives.Go(func() { in.live(l, configure) })
@@ -95,6 +109,7 @@ func (in *instance) current() (*life, error) {
 func (in *instance) live(l *life, configure *request) {
 	startErr := l.start()
 	if startErr == nil {
+		in.provider.started(l.protocol)
 		close(l.connected)
 		if err := in.prepare(l, configure); err == nil {
 			close(l.ready)
@@ -102,7 +117,9 @@ func (in *instance) live(l *life, configure *request) {
 			in.abandon(l, err.Error())
 		}
 	}
-	in.bury(l, l.wait(), startErr)
+	end := l.wait()
+	in.outwaitPrograms(l)
+	in.bury(l, end, startErr)
 	close(l.buried)
 	l.client.Kill() // releases the connection and the socket's directory
 }
@@ -134,7 +151,8 @@ func (in *instance) prepare(l *life, configure *request) error {
 
 // setUp makes a call of the host's own. If the process dies of it, bury removes the flight.
 func (in *instance) setUp(l *life, r request) (message, error) {
-	f := &flight{Call: r.call(), own: true}
+	f := in.newFlight(r)
+	f.own = true
 	if !in.board(f, l) {
 		return nil, errGone
 	}
@@ -168,7 +186,7 @@ func whenReady(l *life) chan struct{}     { return l.ready }
 
 // call makes a unary call, again and again while the process dies under it and may be replaced.
 func (in *instance) call(ctx context.Context, r request) (message, error) {
-	f := &flight{Call: r.call()}
+	f := in.newFlight(r)
 	defer in.land(f)
 	for {
 		l, endTurn, err := in.depart(ctx, f)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/singleflight"
 
@@ -19,11 +20,14 @@ type provider struct {
 	// unchanged verifies the package again.
 	unchanged func() error
 	policy    policy.Policy
+	ledger    *Ledger
 	memo      *memo
 	// trustVerdicts is false where a validation is the command's result, and not a step towards it.
 	trustVerdicts bool
 	protocol      int
 	asking        singleflight.Group
+	// hasStarted is set once a process has made its handshake.
+	hasStarted atomic.Bool
 
 	mu sync.Mutex
 	// instances holds every instance that there has been, and pool those that no connection owns.
@@ -34,10 +38,8 @@ type provider struct {
 	answers   map[string]message
 	// validated and configured hold the DynamicValues of the provider's configurations.
 	validated, configured []message
-	// misrouted is set once a call was refused for want of a configuration.
-	misrouted error
-	// spent is set once a read was made that must not be repeated.
-	spent bool
+	// fault is set once the host itself has failed a call.
+	fault error
 }
 
 // lease is an instance that was never configured, and the use that is being made of it.
@@ -50,9 +52,9 @@ type lease struct {
 }
 
 // open learns the protocol version, which Terraform must be told beforehand. If that is remembered,
-// no process is waited for. One is started all the same, unless the remembered schema is all that
-// the command needs.
-func (p *provider) open(ctx context.Context, schemaOnly bool) error {
+// no process is waited for, except with startFirst. One is started all the same, unless the remembered
+// schema is all that the command needs.
+func (p *provider) open(ctx context.Context, schemaOnly, startFirst bool) error {
 	if p.recallSchema(); p.schema != nil && schemaOnly {
 		return nil
 	}
@@ -61,15 +63,28 @@ func (p *provider) open(ctx context.Context, schemaOnly bool) error {
 		return err
 	}
 	defer done()
-	if p.protocol != 0 {
+	if p.protocol != 0 && !startFirst {
 		return nil
 	}
 	l, err := first.await(ctx, whenConnected)
 	if err != nil {
 		return cmp.Or(first.startFailure(), context.Cause(ctx), fmt.Errorf("%s %s crashed as it started", p.source, p.version))
 	}
-	p.protocol = l.protocol
-	return nil
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.protocol = cmp.Or(p.protocol, l.protocol)
+	return p.fault
+}
+
+// started notes a process's handshake.
+func (p *provider) started(protocol int) {
+	p.hasStarted.Store(true)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.protocol != 0 && p.protocol != protocol {
+		p.fault = fmt.Errorf("%s %s speaks protocol %d, where it spoke %d before", p.source, p.version, protocol, p.protocol)
+		p.memo.forget(question(schemaRequest(p.protocol)))
+	}
 }
 
 // find returns a pooled instance that suits, or a new one. It is called with mu held.
@@ -136,7 +151,7 @@ func (p *provider) callPooled(ctx context.Context, r request) (message, error) {
 	return in.call(ctx, r)
 }
 
-// note keeps what the run's report and its Doubt need to know of a request.
+// note keeps what the run's report needs to know of a request.
 func (p *provider) note(r request) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -145,10 +160,6 @@ func (p *provider) note(r request) {
 		p.validated = append(p.validated, r.body.field(validateConfig))
 	case routeConfigure:
 		p.configured = append(p.configured, r.body.field(configureConfig))
-	case routeConfigured, routeOpenEphemeral:
-		if call := r.call(); !p.spent && (call.Method == "ReadDataSource" || r.route == routeOpenEphemeral) {
-			p.spent = !p.policy.MayRestart(policy.Call(call), 0).Allowed
-		}
 	default:
 	}
 }
@@ -156,14 +167,14 @@ func (p *provider) note(r request) {
 // doubt returns what went wrong that might not have without the host, or nil.
 func (p *provider) doubt() error {
 	p.mu.Lock()
-	instances, misrouted := p.instances, p.misrouted
+	instances, fault := p.instances, p.fault
 	p.mu.Unlock()
 	for _, in := range instances {
 		if err := in.startFailure(); err != nil {
 			return err
 		}
 	}
-	return misrouted
+	return fault
 }
 
 // close ends every process, and returns when their events have been sent.
@@ -180,10 +191,4 @@ func (p *provider) close() {
 		})
 	}
 	ending.Wait()
-}
-
-func (p *provider) isSpent() bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.spent
 }

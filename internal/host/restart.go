@@ -9,6 +9,9 @@ import (
 	"github.com/tfwrap/tfwrap/policy"
 )
 
+// ProgramLimit is how long a repeat waits for the programs that a dead provider left running.
+const ProgramLimit = 2 * time.Minute
+
 // crash is one death of an instance's process.
 type crash struct {
 	// panic is the signature of a Go panic, or empty.
@@ -23,6 +26,16 @@ func (c crash) calls() []event.Call {
 		calls = append(calls, f.Call)
 	}
 	return calls
+}
+
+// opening counts the ephemeral resources that might have held something, and were not yet open.
+func (c crash) opening() (count int) {
+	for _, f := range c.inFlight {
+		if f.Method == "OpenEphemeralResource" && !f.request.Harmless() {
+			count++
+		}
+	}
+	return count
 }
 
 // repeats reports whether this is an earlier crash over again. Without a panic to compare, that
@@ -61,7 +74,8 @@ func (in *instance) bury(l *life, end ending, startErr error) {
 		return
 	}
 	verdict := in.judge(death)
-	if startErr != nil && (end.signal == 0 || end.byHost) {
+	// Where another process has started, the host is not the cause, and one more try may succeed.
+	if startErr != nil && (end.signal == 0 || end.byHost) && (verdict.Reason != "" || !in.provider.hasStarted.Load()) {
 		verdict = event.GaveUp{Reason: "it does not start"}
 	}
 	in.crashes = append(in.crashes, death)
@@ -88,19 +102,42 @@ func (in *instance) judge(death crash) event.GaveUp {
 		return verdict
 	case in.pinned != "":
 		return event.GaveUp{Reason: in.pinned}
-	case in.ephemeral > 0:
+	case in.ephemeral > death.opening():
 		return event.GaveUp{Reason: "it held an ephemeral resource open, which a new process would not have"}
 	}
-	idle := event.Call{}
-	for _, call := range append(death.calls(), idle) {
-		if verdict := in.provider.policy.MayRestart(policy.Call(call), len(in.crashes)+1); !verdict.Allowed {
-			return event.GaveUp{Reason: verdict.Reason + " (" + verdict.Rule + ")"}
-		}
+	if verdict := in.mayRestart(death.inFlight); !verdict.Allowed {
+		return event.GaveUp{Reason: verdict.Reason + " (" + verdict.Rule + ")"}
 	}
 	if err := in.provider.unchanged(); err != nil {
 		return event.GaveUp{Reason: err.Error()}
 	}
 	return event.GaveUp{}
+}
+
+// mayRestart asks the policy about a death that cut these calls off. It is called with mu held.
+func (in *instance) mayRestart(inFlight []*flight) policy.Verdict {
+	for _, f := range inFlight {
+		if verdict := in.provider.policy.MayRepeatCalls(f.request); !verdict.Allowed {
+			return verdict
+		}
+	}
+	return in.provider.policy.MayRestart(policy.Call{}, len(in.crashes)+1)
+}
+
+// outwaitPrograms keeps a repeated call from running a program while its first run, which the dead
+// process started, still goes on. That one is not killed, since it may be halfway through its effect.
+func (in *instance) outwaitPrograms(l *life) {
+	final := func() bool {
+		in.mu.Lock()
+		defer in.mu.Unlock()
+		return in.over || in.pinned != ""
+	}
+	in.mu.Lock()
+	repeats := in.mayRestart(in.flights).Allowed && slices.ContainsFunc(in.flights, func(f *flight) bool { return !f.request.Harmless() })
+	in.mu.Unlock()
+	if repeats && !l.mark.Outwait(ProgramLimit, final) && !final() {
+		in.pin("a program that it started is still running")
+	}
 }
 
 // abandon ends an instance whose new process cannot stand in for the one that crashed.

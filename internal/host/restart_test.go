@@ -139,7 +139,7 @@ func TestDifferentCrashesUseUpTheBudget(t *testing.T) {
 
 func TestAReadWithAnEffectIsNotRepeated(t *testing.T) {
 	p := newProject(t, oneRead)
-	p.policy.NeverRepeat = []string{"faulty_echo"}
+	p.policy.Repeatable = nil
 	p.provider.Once("Read x", faulty.Kill)
 	r := p.plan()
 	r.Want(1)
@@ -204,16 +204,46 @@ func TestAProviderThatWillNotStart(t *testing.T) {
 	}
 }
 
-func TestNoSecondRunIsAdvisedAfterAReadWithAnEffect(t *testing.T) {
-	p := newProject(t, oneRead+`resource "faulty_thing" "y" { name = data.faulty_echo.x.name }`)
-	p.policy.NeverRepeat = []string{"faulty_echo"}
-	p.provider.Once("Plan x", faulty.Kill)
-	p.provider.Once(faulty.Start, faulty.Print)
-	p.provider.Once(faulty.Start, faulty.Exit)
-	r := p.plan()
-	r.Want(1)
-	testenv.Contains(t, r.gaveUp().Reason, "does not start")
-	if doubt := r.Doubt(); doubt != "" {
-		t.Errorf("Doubt = %q", doubt)
+func TestWithStartFirstAFailedStartIsKnownBeforeTerraformRuns(t *testing.T) {
+	p := newProject(t, oneRead)
+	p.plan().Want(0)
+	p.provider.Always(faulty.Start, faulty.Exit)
+	o := p.options("plan")
+	o.StartFirst = true
+	if _, err := p.startWith(o); err == nil || !strings.Contains(err.Error(), "did not start") {
+		t.Errorf("Start returned %v", err)
+	}
+}
+
+func TestALaterProcessThatFailsToStartIsTriedAgain(t *testing.T) {
+	p := newProject(t, oneRead+`
+provider "faulty" {
+  alias   = "later"
+  account = data.faulty_echo.x.account
+}
+data "faulty_echo" "y" {
+  provider = faulty.later
+  name     = "y"
+}`)
+	p.provider.Always("Read x", faulty.Hang)
+	p.provider.Once("Read y", faulty.Kill)
+	r := p.start("plan", "-no-color")
+	r.during(func() {
+		p.provider.Await("Read x")
+		p.provider.Once(faulty.Start, faulty.Exit)
+		p.provider.Heal("Read x")
+	}).Want(0)
+	r.wantCrashes(2)
+	p.wantCount("Read x", 1)
+}
+
+func TestAnEphemeralResourceIsOpenedAgainOnlyIfAllowed(t *testing.T) {
+	p := newProject(t, `ephemeral "faulty_lease" "x" { name = "x" }`)
+	for allowed, opens := range map[string]int{"faulty_echo": 1, "faulty_lease": 2} {
+		p.policy.Repeatable = []string{allowed}
+		p.provider.Reset()
+		p.provider.Once("Open x", faulty.Kill)
+		p.plan().Want(2 - opens)
+		p.wantCount("Open x", opens)
 	}
 }

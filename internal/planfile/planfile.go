@@ -73,6 +73,15 @@ func Variables(path string, limit int64) map[string][]byte {
 
 // read visits the plan's messages in one field, and reports whether the plan was whole and of the known version.
 func read(path string, wanted protowire.Number, visit func(message io.Reader)) bool {
+	return readFields(path, func(field protowire.Number, _ uint64, body io.Reader) {
+		if field == wanted {
+			visit(body)
+		}
+	})
+}
+
+// readFields is read for all of the plan's fields.
+func readFields(path string, visit func(field protowire.Number, value uint64, body io.Reader)) bool {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() { // opening a pipe would block
 		return false
 	}
@@ -89,12 +98,10 @@ func read(path string, wanted protowire.Number, visit func(message io.Reader)) b
 
 	var version uint64
 	whole := eachField(plan, func(field protowire.Number, value uint64, body io.Reader) {
-		switch field {
-		case fieldVersion:
+		if field == fieldVersion {
 			version = value
-		case wanted:
-			visit(body)
 		}
+		visit(field, value, body)
 	})
 	return whole && version == planVersion
 }

@@ -66,7 +66,7 @@ func TestBothProtocolsAreKnownBeforeTerraformStarts(t *testing.T) {
 }
 
 func TestAProviderThatNeedsItIsAskedForItsSchemaFirst(t *testing.T) {
-	p := newLargeProject(t, oneRead)
+	p := newRememberedProject(t, oneRead)
 	p.Setenv("FAULTY_NEEDS_SCHEMA", "1")
 	p.plan().Want(0)
 	p.provider.Reset()

@@ -59,7 +59,9 @@ func (r *run) attempt(ctx context.Context, c command) (*result, error) {
 		}()
 	}
 	var err error
+	exited := c.gate.Follow()
 	res.Result, err = r.relay.Run(cmd)
+	exited()
 	close(ended)
 	if err == nil {
 		<-supervised
@@ -120,6 +122,7 @@ func (r *run) arrangeProviders(ctx context.Context, e *execution, cmd *child.Com
 		hosted, err := host.Start(ctx, host.Options{
 			Env: e.env, Cwd: p.Cwd, Dir: p.Dir, DataDir: p.DataDir, RunDir: p.RunDir, Memo: p.Home.Memo(),
 			Inv: e.inv, CLI: p.CLI, Module: p.Module, Policy: p.Operator.Policy, Events: e.watcher.Observe,
+			Ledger: e.ledger, StartFirst: e.startFirst,
 		})
 		if err == nil {
 			e.host, cmd.Env = hosted, hosted.Env()

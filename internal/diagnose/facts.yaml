@@ -160,6 +160,7 @@ blocker: |
   \b(must (?:detach|delete|remove) [\w ]+ first)
   still (?:allocated|attached|assigned|bound) to (?:resource )?(\S*[^\s.,"])
 lock_id: |
+  already locked: id=(\S+)
   lock info: id: (\S+)
   lock id:? "([^"]+)"
 lock_path: |

@@ -88,7 +88,7 @@ func Finding(it report.OpenItem, severity report.Severity) report.Finding {
 		origin += fmt.Sprintf(" of %s#%d", pull.Repo, pull.Number)
 	}
 	return report.Finding{
-		Cause: cmp.Or(cause, report.Unknown), Severity: severity, Rule: string(it.Kind), Summary: it.Summary, Fix: it.Fix,
+		Cause: cmp.Or(cause, report.Unknown), Severity: severity, Rule: string(it.Kind), Item: it.ID, Summary: it.Summary, Fix: it.Fix,
 		Evidence: []string{origin + " at " + it.Opened.Format(time.RFC3339)}, Resources: it.Resources,
 	}
 }

@@ -24,6 +24,8 @@ type Finding struct {
 	// Provider is the source address of the provider that died, and Stack its panic in full.
 	Provider string `json:"provider,omitempty"`
 	Stack    string `json:"stack,omitempty"`
+	// Item is the ID of the open item that the finding repeats.
+	Item string `json:"item,omitempty"`
 	// Sign is what a later error says if this warning has come true.
 	Sign string `json:"-"`
 }

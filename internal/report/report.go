@@ -60,6 +60,11 @@ type Report struct {
 	// Closed is what the run found to be dealt with.
 	Open   List[OpenItem] `json:"open"`
 	Closed List[OpenItem] `json:"closed"`
+	// Partial says that the run covered only a part of its project, as with -target, so its passing
+	// proves nothing of the rest.
+	Partial bool `json:"partial,omitempty"`
+	// Applies says that a run beneath exec was an apply or a destroy.
+	Applies bool `json:"applies,omitempty"`
 }
 
 // AddProcesses adds the providers of one more execution, such as a retry or an inner run.

@@ -27,6 +27,7 @@ type Places struct {
 // looked for where bare Terraform would find it, then in Cwd, then in Root; one that is nowhere gets
 // Terraform's place. A value that is not a path stays as it is, and so does the order of env.
 func Absolutize(env environ.Env, places Places, extra config.Paths) environ.Env {
+	env = reconsider(env, places)
 	result := slices.Clone(env)
 	for i, entry := range env {
 		name, value, _ := strings.Cut(entry, "=")
@@ -44,7 +45,7 @@ func Absolutize(env environ.Env, places Places, extra config.Paths) environ.Env 
 }
 
 func (f form) rewrite(env environ.Env, value string, places Places) string {
-	if f != list {
+	if f != list && f != searchPath {
 		return f.absolute(env, value, places)
 	}
 	items := filepath.SplitList(value)
@@ -79,7 +80,8 @@ func (f form) absolute(env environ.Env, value string, places Places) string {
 			return join(dir, value)
 		}
 	}
-	if f == fileOrContent && !looksLikePath(value) {
+	// A shell looks in a relative directory of PATH wherever it runs, as in a provisioner's working_dir.
+	if f == searchPath || f == fileOrContent && !looksLikePath(value) {
 		return value
 	}
 	return join(dirs[0], value)

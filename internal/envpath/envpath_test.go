@@ -40,6 +40,7 @@ func TestAbsolutize(t *testing.T) {
 
 		"KUBECONFIG=typed:/etc/k::~/k:shared": "@/cwd/typed:/etc/k::/home/me/k:@/root/shared",
 		"PATH=bin:/usr/bin:.:":                "@/dir/bin:/usr/bin:@/dir:",
+		"PATH=node_modules/.bin:/bin":         same,
 		"MINE=typed":                          "@/cwd/typed",
 		"MY_LIST=typed:only":                  "@/cwd/typed:@/dir/only",
 		"TF_VAR_file=typed":                   same,

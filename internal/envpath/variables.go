@@ -11,6 +11,8 @@ const (
 	file
 	// list is several of those, with the separator of PATH.
 	list
+	// searchPath is the list PATH.
+	searchPath
 	// fileOrContent may hold the file's content in place of its name.
 	fileOrContent
 	// program is looked for on PATH unless it has a slash.
@@ -24,7 +26,8 @@ const (
 // variables is the table in docs/pins.md. TF_DATA_DIR is left out: a relative one belongs to each root
 // module, also to those that a nested Terraform works in.
 var variables = [...][]string{
-	list: {"PATH", "KUBECONFIG", "KUBE_CONFIG_PATHS", "SSL_CERT_DIR", "HELM_PLUGINS"},
+	searchPath: {"PATH"},
+	list:       {"KUBECONFIG", "KUBE_CONFIG_PATHS", "SSL_CERT_DIR", "HELM_PLUGINS"},
 	file: {
 		"KUBE_CONFIG_PATH", "KUBECACHEDIR",
 		"AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE", "AWS_WEB_IDENTITY_TOKEN_FILE", "AWS_CA_BUNDLE",

@@ -24,29 +24,31 @@ import (
 const builtinDir = "tfwrap-builtin"
 
 // Supply returns env with a link to self on PATH for each built-in that is needed, and for which the
-// machine has no program that can run. The links are made beneath runDir.
+// machine has no program that can run. The links are made beneath runDir. One comes last on PATH, so
+// that a real program which is installed during the run wins, unless it has to pass one that cannot run.
 func Supply(needs []Need, env environ.Env, runDir, self string) (environ.Env, error) {
-	var names []string
 	for _, need := range needs {
 		name := need.builtin()
-		if name == "" || slices.Contains(names, name) {
+		if name == "" {
 			continue
 		}
-		if path, err := env.LookPath(name); err != nil || checkRunnable(path, need.viaShell, env) != nil {
-			names = append(names, name)
+		path, err := env.LookPath(name)
+		if err == nil && checkRunnable(path, need.viaShell, env) == nil {
+			continue
 		}
+		dir, dirs := filepath.Join(runDir, "last", builtinDir), filepath.SplitList(env.Get("PATH"))
+		if err == nil {
+			dir = filepath.Join(runDir, builtinDir)
+			dirs = slices.Insert(slices.DeleteFunc(dirs, func(other string) bool { return other == dir }), 0, dir)
+		} else if !slices.Contains(dirs, dir) {
+			dirs = append(dirs, dir)
+		}
+		if err := shim.Link(self, dir, []string{name}); err != nil {
+			return env, fmt.Errorf("supply %s: %w", name, err)
+		}
+		env = env.With("PATH", strings.Join(dirs, string(filepath.ListSeparator)))
 	}
-	if len(names) == 0 {
-		return env, nil
-	}
-	dir := filepath.Join(runDir, builtinDir)
-	if err := shim.Link(self, dir, names); err != nil {
-		return env, fmt.Errorf("supply %s: %w", strings.Join(names, " and "), err)
-	}
-	if first, _, _ := strings.Cut(env.Get("PATH"), string(filepath.ListSeparator)); first == dir {
-		return env, nil
-	}
-	return env.PrependPath(dir), nil
+	return env, nil
 }
 
 // builtin returns the built-in that can do, or may turn out to do, what is needed, or "".

@@ -57,6 +57,7 @@ func examine(path string) (problem, fix string) {
 		return examineScript(string(line))
 	}
 	switch system := systemOf(head); {
+	case system != "linux" && emulated(head):
 	case system == "":
 		return "it is neither a program nor a script that starts with #!", "Check that it is the program itself, a zip or a tar.gz."
 	case system != runtime.GOOS:
@@ -100,6 +101,9 @@ func examineELF(file io.ReaderAt, head []byte) (problem, fix string) {
 		elf.EM_X86_64: "amd64", elf.EM_386: "386", elf.EM_AARCH64: "arm64", elf.EM_ARM: "arm", elf.EM_S390: "s390x",
 	}[machine], strings.ToLower(strings.TrimPrefix(machine.String(), "EM_")))
 	if arch != runtime.GOARCH && !slices.Contains([]string{"386 on amd64", "arm on arm64"}, arch+" on "+runtime.GOARCH) {
+		if emulated(head) { // and the emulator may bring its own loader
+			return "", ""
+		}
 		return fmt.Sprintf("it is built for another architecture, %s, and this machine is %s", arch, runtime.GOARCH), otherBuild
 	}
 	switch loader := loaderOf(file); {

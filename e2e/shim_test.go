@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/tfwrap/tfwrap/internal/faulty"
 	"github.com/tfwrap/tfwrap/internal/report"
+	"github.com/tfwrap/tfwrap/internal/standin/releases"
 	"github.com/tfwrap/tfwrap/internal/testenv"
 )
 
@@ -46,7 +48,6 @@ func TestTheShimAddsNothingOfItsOwn(t *testing.T) {
 			t.Errorf("%v gave %+v, want %+v", args, wrapped, bare)
 		}
 	}
-	testenv.Contains(t, shim("tofu", "version").Want(1).Stderr, "tofu is not on PATH")
 }
 
 func TestTheShimStandsInForPinnedVersions(t *testing.T) {
@@ -124,4 +125,29 @@ func TestExecKeepsAProgramsResult(t *testing.T) {
 	}
 	testenv.Contains(t, s.Tfwrap("exec", "--", "no-such-program").Want(127).Stderr, "no-such-program is not on PATH", "[exec-tool-missing]")
 	testenv.Contains(t, s.Tfwrap("exec").Want(1).Stderr, "needs a program")
+}
+
+func TestTheShimTellsAPinnedVersionWhileTheDownloadIsSlow(t *testing.T) {
+	t.Parallel()
+	for _, cli := range []testenv.CLI{testenv.Terraform157, testenv.Tofu} {
+		t.Run(cli.String(), func(t *testing.T) {
+			t.Parallel()
+			s := testenv.New(t, testenv.Terraform)
+			site := withReleaseSite(s, fmt.Sprintf("policy {\n  clis { deny = [\"%s < 1.5\"] }\n}\n", cli.Name))
+			for _, number := range []string{cli.Version, "1.4.0"} {
+				site.Publish(releases.Release{Name: cli.Name, Version: number, Flaw: releases.Stalled})
+			}
+			s.Write(".terraform.lock.hcl", `provider "example.com/acme/thing" { version = "3.3.0" }`)
+			shim := installShim(s, "../shim", "--pin", cli.Name+"@"+cli.Version, "--pin", cli.Name+"@1.4.0")
+			for _, args := range [][]string{{"version"}, {"version", "-json"}, {"--version"}} {
+				bare := testenv.Run(t, s.Command(cli.Path(t), args...)).Want(0)
+				if got := shim(cli.Name+cli.Version, args...).Want(0); got.Stdout != bare.Stdout || got.Stderr != "" {
+					t.Errorf("%v gave %q and %q, want %q", args, got.Stdout, got.Stderr, bare.Stdout)
+				}
+			}
+			if denied := shim(cli.Name+"1.4.0", "version").Want(1); denied.Stdout != "" {
+				t.Errorf("a denied version answered %q", denied.Stdout)
+			}
+		})
+	}
 }

@@ -8,8 +8,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tfwrap/tfwrap/internal/envpath"
 	"github.com/tfwrap/tfwrap/internal/report"
 	"github.com/tfwrap/tfwrap/internal/shim"
+	"github.com/tfwrap/tfwrap/internal/shim/terragrunt"
 	"github.com/tfwrap/tfwrap/internal/tfcli"
 )
 
@@ -20,25 +22,45 @@ func (r *run) prepareProgram(ctx context.Context) error {
 		return errors.New("exec needs a program to run, as in: tfwrap exec -- terragrunt plan")
 	}
 	// Without a pin, the program may need no CLI at all. If it does, its call will say what is wrong.
-	if err := p.ResolveCLI(ctx); err != nil && !errors.Is(err, tfcli.ErrNotOnPath) {
+	if err := r.resolveForProgram(ctx); err != nil && !errors.Is(err, tfcli.ErrNotOnPath) {
 		return err
 	}
 	if err := p.SupplyTools(ctx); err != nil {
 		return err
 	}
+	p.Env = envpath.ForProgram(r.env, p.Env)
 	if p.Self == "" {
 		return nil
 	}
 	// Terragrunt prefers tofu if it finds one, so a name is offered only if a CLI stands behind it.
+	request := p.CLIRequest()
 	var names []string
 	for _, name := range []string{tfcli.Terraform, tfcli.Tofu} {
-		if name == p.CLI.Name || len(p.Env.LookPathAll(name)) > 0 {
+		if name == p.CLI.Name || tfcli.Present(request, name) {
 			names = append(names, name)
 		}
 	}
 	dir := filepath.Join(p.RunDir, "shim")
-	p.Env = p.Env.PrependPath(dir)
-	return shim.Link(p.Self, dir, names)
+	if err := shim.Link(p.Self, dir, names); err != nil {
+		return err
+	}
+	env, err := terragrunt.Steer(request, p.CLI, r.inv.Args, p.Self, p.RunDir)
+	p.Env = env.PrependPath(dir)
+	return err
+}
+
+// resolveForProgram installs a CLI ahead of the program only if it is pinned, or if there is none at
+// all. Otherwise it is not known yet which of the two the program will call.
+func (r *run) resolveForProgram(ctx context.Context) error {
+	p := r.project
+	request := p.CLIRequest()
+	name, _, err := tfcli.Chosen(request)
+	if err != nil || name != "" || !request.IsOnPath(tfcli.Terraform) && !request.IsOnPath(tfcli.Tofu) {
+		return p.ResolveCLI(ctx)
+	}
+	request.Fetch = nil
+	p.CLI, err = tfcli.Resolve(ctx, request)
+	return err
 }
 
 // program runs the program of Exec, once.

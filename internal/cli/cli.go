@@ -17,6 +17,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/redact"
 	"github.com/tfwrap/tfwrap/internal/report"
 	"github.com/tfwrap/tfwrap/internal/shim"
+	"github.com/tfwrap/tfwrap/internal/shim/terragrunt"
 	"github.com/tfwrap/tfwrap/internal/tfargs"
 )
 
@@ -41,7 +42,7 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if code, handled := builtin.Run(args, a.env, stdout, stderr); handled {
 		return code
 	}
-	err := a.dispatch(context.Background(), filepath.Base(args[0]), args[1:])
+	err := a.dispatch(context.Background(), args[0], args[1:])
 	if code, ok := errors.AsType[exitCode](err); ok {
 		return int(code)
 	}
@@ -52,11 +53,14 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	return 0
 }
 
-func (a *app) dispatch(ctx context.Context, calledAs string, args []string) (err error) {
+func (a *app) dispatch(ctx context.Context, program string, args []string) (err error) {
 	if a.cwd, err = os.Getwd(); err != nil {
 		return fmt.Errorf("the working directory is gone: %w", err)
 	}
-	if shim.IsName(calledAs) {
+	if terragrunt.IsDefaultLink(program) {
+		return a.forTerragrunt(ctx, program, args)
+	}
+	if calledAs := filepath.Base(program); shim.IsName(calledAs) {
 		return a.terraform(ctx, args, calledAs)
 	}
 	root := a.root()

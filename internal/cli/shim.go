@@ -3,11 +3,11 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tfwrap/tfwrap/internal/prepare"
 	"github.com/tfwrap/tfwrap/internal/shim"
 )
 
@@ -15,9 +15,9 @@ func (a *app) shimCommand() *cobra.Command {
 	var pins []string
 	cmd := &cobra.Command{
 		Use:   "shim DIR",
-		Short: "Install tfwrap into DIR, with links named terraform and tofu",
-		Long: `Copies tfwrap into DIR and links terraform and tofu to it. With DIR first on PATH, Atlantis's
-default workflow runs through tfwrap.
+		Short: "Install tfwrap into DIR, with links named terraform or tofu",
+		Long: `Copies tfwrap into DIR and links to it the name of each CLI on PATH, or both names if there is
+none. With DIR first on PATH, Atlantis's default workflow runs through tfwrap.
 
 Atlantis looks for a project's pinned version under a name such as terraform1.5.7. Each such name
 on PATH gets a link too, and --pin adds one for a version that tfwrap is to install.`,
@@ -26,17 +26,16 @@ on PATH gets a link too, and --pin adds one for a version that tfwrap is to inst
 			if len(args) != 1 {
 				return errors.New("shim needs one directory, as in: tfwrap shim /opt/tfwrap")
 			}
-			names := shim.Names(a.env)
+			var asked []string
 			for _, pin := range pins {
 				name, err := shim.NameForPin(pin)
 				if err != nil {
 					return err
 				}
-				if !slices.Contains(names, name) {
-					names = append(names, name)
-				}
+				asked = append(asked, name)
 			}
 			dir := a.env.Abs(a.cwd, args[0])
+			names := shim.Names(prepare.LocalRequest(a.env, a.cwd, a.cwd, ""), dir, asked)
 			if err := shim.Install(self(), dir, names); err != nil {
 				return err
 			}
@@ -44,6 +43,6 @@ on PATH gets a link too, and --pin adds one for a version that tfwrap is to inst
 			return nil
 		},
 	}
-	cmd.Flags().StringSliceVar(&pins, "pin", nil, "also stand in for a pinned `CLI@VERSION`; may be repeated")
+	cmd.Flags().StringSliceVar(&pins, "pin", nil, "also stand in for `CLI[@VERSION]`, which tfwrap is to install; may be repeated")
 	return cmd
 }

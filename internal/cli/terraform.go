@@ -25,6 +25,11 @@ func (a *app) terraform(ctx context.Context, args []string, shimName string) err
 		}
 		return a.become(path, args)
 	}
+	if shimName != "" {
+		if answered, err := a.answerVersion(ctx, args, shimName); answered {
+			return err
+		}
+	}
 	options := a.options(args)
 	options.Shim = shimName
 	return exitWith(wrapper.Run(ctx, options))

@@ -13,7 +13,6 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"github.com/tfwrap/tfwrap/internal/atomicfile"
-	"github.com/tfwrap/tfwrap/internal/environ"
 	"github.com/tfwrap/tfwrap/internal/tfcli"
 )
 
@@ -35,33 +34,45 @@ func isVersion(text string) bool {
 	return err == nil && strings.Count(text, ".") >= 2 && text[0] != 'v'
 }
 
-// NameForPin returns the link that stands for a pin such as terraform@1.5.7.
+// NameForPin returns the link that stands for a pin such as terraform@1.5.7, or for a CLI's name alone.
 func NameForPin(pin string) (string, error) {
-	cli, number, _ := strings.Cut(pin, "@")
+	cli, number, versioned := strings.Cut(pin, "@")
 	number = strings.TrimPrefix(number, "v")
-	if !slices.Contains(cliNames, cli) || !isVersion(number) {
-		return "", fmt.Errorf("%q is not a pin: write it as terraform@1.5.7 or tofu@1.11.5", pin)
+	if !slices.Contains(cliNames, cli) || versioned && !isVersion(number) {
+		return "", fmt.Errorf("%q is not a pin: write it as terraform@1.5.7, tofu@1.11.5 or tofu", pin)
 	}
 	return cli + number, nil
 }
 
-// Names returns terraform, tofu, and each versioned name that exists on PATH or in dirs. A versioned
-// link keeps Atlantis from downloading that version, so none is made on a guess.
-func Names(env environ.Env, dirs ...string) []string {
-	names := slices.Clone(cliNames)
-	for _, dir := range slices.Concat(filepath.SplitList(env.Get("PATH")), dirs) {
+// Names returns the links to make: those asked for, each versioned name on PATH or in dir, and the
+// plain name of each CLI that is among these or present. Programs take a link as a sign that its CLI
+// is installed, so none is made on a guess: Terragrunt prefers tofu, and Atlantis skips a download.
+//
+// Where no CLI is present, as in an init container, the directory is for another machine and gets both
+// plain names. There, the one without a CLI behind it fails as a missing program would.
+func Names(request tfcli.Request, dir string, asked []string) []string {
+	names := slices.Clone(asked)
+	for _, dir := range append(filepath.SplitList(request.Env.Get("PATH")), dir) {
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
-			if IsName(entry.Name()) && !slices.Contains(names, entry.Name()) {
+			if IsName(entry.Name()) && !slices.Contains(cliNames, entry.Name()) {
 				names = append(names, entry.Name())
 			}
 		}
 	}
-	return names
+	anyOnPath := slices.ContainsFunc(cliNames, request.IsOnPath)
+	for _, cli := range cliNames {
+		if !anyOnPath || tfcli.Present(request, cli) || slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, cli) }) {
+			names = append(names, cli)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // Install copies the binary self into dir and links the names to it. The links are relative, so the
-// directory works wherever it is mounted. Runs that use an earlier copy are not disturbed.
+// directory works wherever it is mounted. Runs that use an earlier copy are not disturbed. An
+// earlier link of a plain name that is not among names is removed.
 func Install(self, dir string, names []string) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
@@ -77,6 +88,14 @@ func Install(self, dir string, names []string) error {
 	}
 	if err := atomicfile.WriteDurable(filepath.Join(dir, binaryName), binary, 0o755); err != nil {
 		return err
+	}
+	for _, name := range cliNames {
+		path := filepath.Join(dir, name)
+		if target, _ := os.Readlink(path); target == binaryName && !slices.Contains(names, name) {
+			if err := os.Remove(path); err != nil {
+				return err
+			}
+		}
 	}
 	return Link(binaryName, dir, names)
 }

@@ -75,7 +75,7 @@ func (r Request) install(ctx context.Context, w want) (CLI, error) {
 		}
 		return r.fill(ctx, CLI{Name: w.name, Version: v, Path: filepath.Join(dir, w.name)}, scratch)
 	})
-	if err != nil && errors.Is(context.Cause(ctx), errSlow) {
+	if err != nil && !isRefusal(err) && errors.Is(context.Cause(ctx), errSlow) {
 		return CLI{Name: w.name, Version: v}, nil
 	}
 	if status, ok := errors.AsType[*fetch.StatusError](err); ok && status.Code == http.StatusNotFound {

@@ -10,8 +10,8 @@ import (
 	"github.com/tfwrap/tfwrap/internal/lockfile"
 )
 
-// Other returns the name of the CLI that is not the named one.
-func Other(name string) string {
+// other returns the name of the CLI that is not the named one.
+func other(name string) string {
 	if name == Tofu {
 		return Terraform
 	}
@@ -41,7 +41,7 @@ func Present(r Request, name string) bool {
 			return true
 		}
 	}
-	if r.Repo.CLI != nil && r.Repo.CLI.Name == name || r.isOnPath(name) ||
+	if r.Repo.CLI != nil && r.Repo.CLI.Name == name || r.IsOnPath(name) ||
 		slices.ContainsFunc(r.Operator.Pins.CLIs, func(pin config.CLIPin) bool { return pin.Name == name }) {
 		return true
 	}
@@ -52,10 +52,11 @@ func Present(r Request, name string) bool {
 // strayShim reports whether tfwrap was called by the plain name of a CLI that nobody has installed or
 // asked for, where the other one is in use. The call then fails as it would without the link.
 func (r Request) strayShim() bool {
-	return (r.ShimName == Terraform || r.ShimName == Tofu) && !Present(r, r.ShimName) && Present(r, Other(r.ShimName))
+	return (r.ShimName == Terraform || r.ShimName == Tofu) && !Present(r, r.ShimName) && Present(r, other(r.ShimName))
 }
 
-func (r Request) isOnPath(name string) bool {
+// IsOnPath reports whether PATH has a program of this name that is not tfwrap.
+func (r Request) IsOnPath(name string) bool {
 	return slices.ContainsFunc(r.Env.LookPathAll(name), func(path string) bool { return !r.examine(path).isTfwrap() })
 }
 
@@ -63,7 +64,7 @@ func (r Request) unpinnedName() (string, error) {
 	if name, err := r.nameIn("TFWRAP_CLI"); name != "" || err != nil {
 		return name, err
 	}
-	if r.isOnPath(Tofu) && (!r.isOnPath(Terraform) || r.Env.Get(atlantisVersion) == "" && isTofuProject(r.Dir)) {
+	if r.IsOnPath(Tofu) && (!r.IsOnPath(Terraform) || r.Env.Get(atlantisVersion) == "" && isTofuProject(r.Dir)) {
 		return Tofu, nil
 	}
 	return Terraform, nil

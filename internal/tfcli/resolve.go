@@ -60,11 +60,16 @@ func Resolve(ctx context.Context, r Request) (CLI, error) {
 	return r.resolve(ctx, w)
 }
 
-// Identify is Resolve for a caller that only asks for the version, and cannot wait long. If an exact
-// pin that the policy allows is not installed within the given time, it returns that CLI without a Path.
-func Identify(ctx context.Context, r Request, patience time.Duration) (CLI, error) {
+// Pending is for a caller that only asks for the version, and cannot wait long. It returns the CLI of
+// an exact pin, without a Path, if nothing refuses that pin but its install does not end within the
+// given time. In every other case the caller goes on to Resolve.
+func Pending(ctx context.Context, r Request, patience time.Duration) (cli CLI, pending bool) {
+	if w, err := r.decide(); err != nil || w.exact == nil {
+		return CLI{}, false
+	}
 	r.patience = patience
-	return Resolve(ctx, r)
+	cli, err := Resolve(ctx, r)
+	return cli, err == nil && cli.Path == ""
 }
 
 // InstallPin puts one exact version into the store, whatever PATH holds.
@@ -118,10 +123,10 @@ func (r Request) resolve(ctx context.Context, w want) (CLI, error) {
 	if err == nil || ctx.Err() != nil {
 		return cli, err
 	}
-	failure, known := errors.AsType[*report.Failure](err)
-	if known && (failure.Cause == report.ChecksumMismatch || failure.Cause == report.PolicyDenied) {
+	if isRefusal(err) {
 		return CLI{}, err
 	}
+	failure, known := errors.AsType[*report.Failure](err)
 	if local.pinned != nil {
 		local.pinned.Note = err.Error()
 		return *local.pinned, r.mayUse(local.pinned.Name, local.pinned.Version.String())
@@ -133,6 +138,12 @@ func (r Request) resolve(ctx context.Context, w want) (CLI, error) {
 		return CLI{}, &report.Failure{Cause: failure.Cause, Err: err, Fix: failure.Fix}
 	}
 	return CLI{}, err
+}
+
+// isRefusal reports whether a check or the policy stopped an install. No other CLI may then take its place.
+func isRefusal(err error) bool {
+	failure, known := errors.AsType[*report.Failure](err)
+	return known && (failure.Cause == report.ChecksumMismatch || failure.Cause == report.PolicyDenied)
 }
 
 func (r Request) mayUse(name, release string) error {

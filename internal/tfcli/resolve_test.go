@@ -16,6 +16,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/standin/releases"
 	"github.com/tfwrap/tfwrap/internal/store"
 	"github.com/tfwrap/tfwrap/internal/testenv"
+	"github.com/tfwrap/tfwrap/internal/tfmodule"
 	"github.com/tfwrap/tfwrap/policy"
 )
 
@@ -73,6 +74,11 @@ func (m *machine) set(settings ...string) {
 }
 
 func (m *machine) resolve() (cli CLI, err error) {
+	m.TofuVersions = func() tfmodule.TofuVersions {
+		versions := tfmodule.Load(tfmodule.Options{Dir: m.Dir, Tofu: true}).TofuVersions()
+		versions.Required = append(versions.Required, m.RequiredVersions...)
+		return versions
+	}
 	m.Repo, err = config.LoadRepo(m.Dir, m.Root)
 	testenv.Must(m.t, err)
 	return Resolve(m.t.Context(), m.Request)
@@ -119,42 +125,51 @@ func TestWhichCLIIsChosen(t *testing.T) {
 		tofuFile = ".opentofu-version=1.10.0"
 		asdf     = ".tool-versions=golang 1.26.0\nterraform 1.5.7 1.9.8"
 		required = "required_version=< 1.10"
+		tofuLock = `envs/prod/.terraform.lock.hcl=provider "registry.opentofu.org/hashicorp/null" { version = "3.3.0" }`
 	)
+	both := []string{"bin/terraform=1.2.0", "bin/tofu=1.8.0"}
 	for name, tt := range map[string]struct {
 		given []string
 		want  string
 	}{
-		"a shim's name first":           {[]string{"shim=terraform1.9.8", repo}, "terraform 1.9.8"},
-		"then .tfwrap.hcl":              {[]string{repo, atlantis, file, tofuFile, asdf, required, "TFWRAP_CLI=tofu"}, "terraform 1.3.9"},
-		"then Atlantis":                 {[]string{atlantis, file, tofuFile, asdf, required}, "terraform 1.4.0"},
-		"then .terraform-version":       {[]string{file, tofuFile, asdf, required}, "terraform 1.5.0"},
-		"then .opentofu-version":        {[]string{tofuFile, asdf, required}, "tofu 1.10.0"},
-		"then .tool-versions":           {[]string{asdf, required}, "terraform 1.5.7"},
-		"then required_version":         {[]string{required}, "terraform 1.9.8"},
-		"the nearest file wins":         {[]string{file, "envs/.tool-versions=opentofu 1.11.5"}, "tofu 1.11.5"},
-		"a file without a CLI is past":  {[]string{file, "envs/.tool-versions=golang 1.26.0"}, "terraform 1.5.0"},
-		"TFWRAP_CLI picks of two files": {[]string{file, tofuFile, "TFWRAP_CLI=OpenTofu"}, "tofu 1.10.0"},
-		"a name takes a later version":  {[]string{`.tfwrap.hcl=cli "tofu" {}`, atlantis, file, tofuFile}, "tofu 1.10.0"},
-		"Atlantis's distribution":       {[]string{"ATLANTIS_TERRAFORM_DISTRIBUTION=tofu", "ATLANTIS_TERRAFORM_VERSION=1.11.5"}, "tofu 1.11.5"},
-		"a shim keeps its own CLI":      {[]string{"shim=tofu", repo, tofuFile}, "tofu 1.10.0"},
-		"a constraint and the modules'": {[]string{`.tfwrap.hcl=cli "terraform" { version = ">= 1.4" }`, required, "required_version=!= 1.9.8"}, "terraform 1.5.7"},
-		"no pre-release unasked":        {[]string{"required_version=>= 1.0"}, "terraform 1.15.5"},
-		"a pre-release by name":         {[]string{".terraform-version=1.16.0-rc1"}, "terraform 1.16.0-rc1"},
-		"the start of a version":        {[]string{".terraform-version=1.5"}, "terraform 1.5.7"},
-		"latest":                        {[]string{".terraform-version=latest"}, "terraform 1.15.5"},
-		"tfenv's pattern":               {[]string{`.terraform-version=latest:^1\.5`}, "terraform 1.5.7"},
-		"asdf's prefix":                 {[]string{".tool-versions=terraform latest:1.9"}, "terraform 1.9.8"},
-		"min-required":                  {[]string{".terraform-version=min-required", "required_version=>= 1.4"}, "terraform 1.4.0"},
-		"an exact pin is not overruled": {[]string{file, "required_version=>= 1.9"}, "terraform 1.5.0"},
-		"PATH without any pin":          {[]string{"bin/terraform=1.2.0", "bin/tofu=1.8.0"}, "terraform 1.2.0"},
-		"tofu if it is alone":           {[]string{"bin/tofu=1.8.0"}, "tofu 1.8.0"},
-		"TFWRAP_CLI without a pin":      {[]string{"bin/terraform=1.2.0", "bin/tofu=1.8.0", "TFWRAP_CLI=tofu"}, "tofu 1.8.0"},
-		"PATH before a newer release":   {[]string{"bin/terraform=1.2.0", required}, "terraform 1.2.0"},
-		"a later match on PATH":         {[]string{"bin/terraform=1.2.0", "bin2/terraform=1.2.1", ".terraform-version=1.2.1"}, "terraform 1.2.1"},
-		"Atlantis's own download":       {[]string{"bin/terraform=1.2.0", "bin2/terraform1.2.2=1.2.2", "ATLANTIS_TERRAFORM_VERSION=1.2.2"}, "terraform 1.2.2"},
-		"such a name by constraint":     {[]string{"bin/terraform=1.2.0", "bin/terraform1.2.2=1.2.2", "required_version=~> 1.2.1"}, "terraform 1.2.2"},
-		"a release if PATH's is unfit":  {[]string{"bin/terraform=1.2.0", "required_version=~> 1.5.0"}, "terraform 1.5.7"},
-		"OpenTofu 1.12 takes any":       {[]string{"bin/tofu=1.12.1", "required_version=~> 1.5.0"}, "tofu 1.12.1"},
+		"a shim's name first":               {[]string{"shim=terraform1.9.8", repo}, "terraform 1.9.8"},
+		"then .tfwrap.hcl":                  {[]string{repo, atlantis, file, tofuFile, asdf, required, "TFWRAP_CLI=tofu"}, "terraform 1.3.9"},
+		"then Atlantis":                     {[]string{atlantis, file, tofuFile, asdf, required}, "terraform 1.4.0"},
+		"then .terraform-version":           {[]string{file, tofuFile, asdf, required}, "terraform 1.5.0"},
+		"then .opentofu-version":            {[]string{tofuFile, asdf, required}, "tofu 1.10.0"},
+		"then .tool-versions":               {[]string{asdf, required}, "terraform 1.5.7"},
+		"then required_version":             {[]string{required}, "terraform 1.9.8"},
+		"the nearest file wins":             {[]string{file, "envs/.tool-versions=opentofu 1.11.5"}, "tofu 1.11.5"},
+		"a file without a CLI is past":      {[]string{file, "envs/.tool-versions=golang 1.26.0"}, "terraform 1.5.0"},
+		"TFWRAP_CLI picks of two files":     {[]string{file, tofuFile, "TFWRAP_CLI=OpenTofu"}, "tofu 1.10.0"},
+		"a name takes a later version":      {[]string{`.tfwrap.hcl=cli "tofu" {}`, atlantis, file, tofuFile}, "tofu 1.10.0"},
+		"Atlantis's distribution":           {[]string{"ATLANTIS_TERRAFORM_DISTRIBUTION=tofu", "ATLANTIS_TERRAFORM_VERSION=1.11.5"}, "tofu 1.11.5"},
+		"a shim keeps its own CLI":          {[]string{"shim=tofu", repo, tofuFile}, "tofu 1.10.0"},
+		"a constraint and the modules'":     {[]string{`.tfwrap.hcl=cli "terraform" { version = ">= 1.4" }`, required, "required_version=!= 1.9.8"}, "terraform 1.5.7"},
+		"no pre-release unasked":            {[]string{"required_version=>= 1.0"}, "terraform 1.15.5"},
+		"a pre-release by name":             {[]string{".terraform-version=1.16.0-rc1"}, "terraform 1.16.0-rc1"},
+		"the start of a version":            {[]string{".terraform-version=1.5"}, "terraform 1.5.7"},
+		"latest":                            {[]string{".terraform-version=latest"}, "terraform 1.15.5"},
+		"tfenv's pattern":                   {[]string{`.terraform-version=latest:^1\.5`}, "terraform 1.5.7"},
+		"asdf's prefix":                     {[]string{".tool-versions=terraform latest:1.9"}, "terraform 1.9.8"},
+		"min-required":                      {[]string{".terraform-version=min-required", "required_version=>= 1.4"}, "terraform 1.4.0"},
+		"an exact pin is not overruled":     {[]string{file, "required_version=>= 1.9"}, "terraform 1.5.0"},
+		"PATH without any pin":              {[]string{"bin/terraform=1.2.0", "bin/tofu=1.8.0"}, "terraform 1.2.0"},
+		"tofu if it is alone":               {[]string{"bin/tofu=1.8.0"}, "tofu 1.8.0"},
+		"TFWRAP_CLI without a pin":          {[]string{"bin/terraform=1.2.0", "bin/tofu=1.8.0", "TFWRAP_CLI=tofu"}, "tofu 1.8.0"},
+		"PATH before a newer release":       {[]string{"bin/terraform=1.2.0", required}, "terraform 1.2.0"},
+		"a later match on PATH":             {[]string{"bin/terraform=1.2.0", "bin2/terraform=1.2.1", ".terraform-version=1.2.1"}, "terraform 1.2.1"},
+		"Atlantis's own download":           {[]string{"bin/terraform=1.2.0", "bin2/terraform1.2.2=1.2.2", "ATLANTIS_TERRAFORM_VERSION=1.2.2"}, "terraform 1.2.2"},
+		"such a name by constraint":         {[]string{"bin/terraform=1.2.0", "bin/terraform1.2.2=1.2.2", "required_version=~> 1.2.1"}, "terraform 1.2.2"},
+		"a release if PATH's is unfit":      {[]string{"bin/terraform=1.2.0", "required_version=~> 1.5.0"}, "terraform 1.5.7"},
+		"OpenTofu's lock file, if unpinned": {[]string{both[0], both[1], tofuLock}, "tofu 1.8.0"},
+		"a .tofu file without a twin":       {[]string{both[0], both[1], "envs/prod/db.tofu="}, "tofu 1.8.0"},
+		"a .tofu file with a twin":          {[]string{both[0], both[1], "envs/prod/db.tofu=", "envs/prod/db.tf="}, "terraform 1.2.0"},
+		"a pin before the lock file":        {[]string{both[0], both[1], tofuLock, file}, "terraform 1.5.0"},
+		"Terraform's version is not tofu's": {[]string{both[0], both[1], "shim=tofu", "ATLANTIS_TERRAFORM_VERSION=1.10.0"}, "tofu 1.8.0"},
+		"a shim that a file asks for":       {[]string{both[0], "shim=tofu", tofuFile}, "tofu 1.10.0"},
+		"a shim on an empty machine":        {[]string{"shim=tofu", "required_version=>= 1.0"}, "tofu 1.11.5"},
+		"OpenTofu 1.12 takes any":           {[]string{"bin/tofu=1.12.1", "required_version=~> 1.5.0"}, "tofu 1.12.1"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := newMachine(t, published...)

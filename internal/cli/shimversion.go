@@ -1,0 +1,46 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"time"
+
+	"github.com/tfwrap/tfwrap/internal/prepare"
+	"github.com/tfwrap/tfwrap/internal/shim"
+	"github.com/tfwrap/tfwrap/internal/shim/terragrunt"
+	"github.com/tfwrap/tfwrap/internal/tfargs"
+	"github.com/tfwrap/tfwrap/internal/tfcli"
+)
+
+// versionPatience is how long `version` through the shim waits for an install. Atlantis gives up
+// after ten seconds, and then bypasses the shim until it restarts. A refusal by the policy or by the
+// release site comes well within this time, and is reported.
+const versionPatience = 1500 * time.Millisecond
+
+// answerVersion answers a shim's caller that only asks for the version, where the CLI cannot do so soon.
+func (a *app) answerVersion(ctx context.Context, args []string, shimName string) (answered bool, err error) {
+	if terragrunt.IsProbe(shimName, args, a.stdout) {
+		return true, a.answerProbe(ctx, args)
+	}
+	inv := tfargs.Parse(args, a.env)
+	if !shim.AsksVersion(inv) {
+		return false, nil
+	}
+	// The run that follows reports whatever is wrong with tfwrap's files.
+	runner, err := prepare.OpenRunner(a.env, a.cwd, io.Discard)
+	if err != nil {
+		return false, nil
+	}
+	defer runner.Close()
+	runner.ShimName = shimName
+	project, err := runner.Project(inv)
+	if err != nil {
+		return false, nil
+	}
+	defer project.Close()
+	cli, pending := tfcli.Pending(ctx, project.CLIRequest(), versionPatience)
+	if !pending {
+		return false, nil
+	}
+	return true, shim.PrintVersion(a.stdout, cli, project.Dir, inv.Bool("json"))
+}

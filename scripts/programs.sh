@@ -14,7 +14,7 @@ trap 'rm -rf "$scratch"' EXIT
 
 from_conda() {
   local deps=--no-deps # Go programs need none
-  if [ "$name" = awscli ]; then deps=; fi
+  case $name in awscli | moto) deps= ;; esac
   micromamba create --quiet --yes $deps --prefix "$dir" --channel conda-forge "$name=$version"
 }
 
@@ -77,6 +77,9 @@ from_makers() {
       download "https://awscli.amazonaws.com/awscli-exe-linux-$(uname -m)-$version.zip"
       unzip -q -o "$file" -d "$dir"
       ln -s ../aws/dist/aws "$bin/aws" ;;
+    moto-*)
+      python3 -m venv "$dir"
+      "$bin/pip" install --quiet "moto[server]==$version" ;;
     *) echo "programs.sh knows no release of $name" >&2; return 1 ;;
   esac
 }
@@ -92,7 +95,7 @@ mkdir -p "$cache"
 while read -r name version purposes <&3; do
   dir=$cache/$name-$version
   [[ $name != '#'* && " $purposes " == *" $purpose "* && ! -e $dir/complete ]] || continue
-  case $os-$name in darwin-kubernetes-server | darwin-etcd | darwin-atlantis | darwin-awscli) continue ;; esac
+  case $os-$name in darwin-kubernetes-server | darwin-etcd | darwin-atlantis | darwin-awscli | darwin-moto) continue ;; esac
   echo "fetching $name $version" >&2
   rm -rf "$dir"
   if command -v micromamba >/dev/null; then from_conda >&2; else from_makers >&2; fi

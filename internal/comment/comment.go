@@ -1,64 +1,201 @@
 package comment
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+)
 
-// Comment holds the latest section of each project, ordered by project. No method changes its receiver.
+// commitsKept is far more than are pushed while one run lasts.
+const commitsKept = 20
+
+// Comment is what is known of a pull request. Copies may be merged in any order and any number of
+// times. No method changes its receiver.
 type Comment struct {
+	// Sections are ordered by project and then by time. A project has its latest run, and before it
+	// those that tried more: the last apply is kept through any number of plans.
 	Sections []Section `json:"sections"`
-	// Overflowed is true once a section has been dropped for want of room.
+	// Items are ordered by ID.
+	Items []Item `json:"items,omitempty"`
+	// Commits are the latest on which any project ran, oldest first.
+	Commits []commit `json:"commits,omitempty"`
+	// Overflowed is true once a section or an item has been dropped for want of room.
 	Overflowed bool `json:"overflowed,omitempty"`
 }
 
-// With adds sections. Of two for one project the later run's stays, in whichever order they come.
-func (c Comment) With(sections ...Section) Comment {
-	c.Sections = slices.Clone(c.Sections)
-	for _, s := range sections {
-		switch i, found := slices.BinarySearchFunc(c.Sections, s, compareProjects); {
-		case !found:
-			c.Sections = slices.Insert(c.Sections, i, s)
-		case compareRuns(s, c.Sections[i]) > 0:
-			c.Sections[i] = s.after(c.Sections[i])
-		default:
-			c.Sections[i] = c.Sections[i].after(s)
+// commit is dated by its first run, so that a job that is run again does not make its commit the latest.
+type commit struct {
+	Hash     string    `json:"hash"`
+	FirstRun time.Time `json:"first_run"`
+}
+
+// With adds sections.
+func (c Comment) With(sections ...Section) Comment { return c.Merge(Comment{Sections: sections}) }
+
+// Merge adds what another copy of the comment knows.
+func (c Comment) Merge(other Comment) Comment {
+	c.Sections, c.Items, c.Commits = slices.Clone(c.Sections), slices.Clone(c.Items), slices.Concat(c.Commits, other.Commits)
+	c.Overflowed = c.Overflowed || other.Overflowed
+	for _, item := range other.Items {
+		c.addItem(item)
+	}
+	for _, s := range other.Sections {
+		if s.Orphans.Total > 0 {
+			c.addItem(unrecordedOrphans(s))
+		}
+		if s.Commit != "" {
+			c.Commits = append(c.Commits, commit{s.Commit, s.Started})
 		}
 	}
+	c.closeItems(slices.Concat(c.Sections, other.Sections))
+	for _, s := range other.Sections {
+		s.Orphans = addresses{}
+		c.addSection(s)
+	}
+	c.Commits = latestCommits(c.Commits)
 	return c
 }
 
-// Merge adds the sections of another copy of the comment.
-func (c Comment) Merge(other Comment) Comment {
-	c.Overflowed = c.Overflowed || other.Overflowed
-	return c.With(other.Sections...)
+func (c *Comment) addItem(item Item) {
+	if i, found := slices.BinarySearchFunc(c.Items, item, compareIDs); found {
+		c.Items[i] = c.Items[i].merge(item)
+	} else {
+		c.Items = slices.Insert(c.Items, i, item)
+	}
 }
 
-// Outdates reports whether the comment knows a later run of the section's project.
-func (c Comment) Outdates(s Section) bool {
-	i, found := slices.BinarySearchFunc(c.Sections, s, compareProjects)
-	return found && compareRuns(c.Sections[i], s) > 0
+// closeItems closes the items that one of the runs has ended, and drops an unrecorded item once its run has a recorded one.
+func (c *Comment) closeItems(runs []Section) {
+	all := slices.Clone(c.Items)
+	c.Items = slices.DeleteFunc(c.Items, func(item Item) bool {
+		return item.Unrecorded && slices.ContainsFunc(all, func(o Item) bool { return !o.Unrecorded && o.Run == item.Run && o.Kind == item.Kind })
+	})
+	for i := range c.Items {
+		if n := slices.IndexFunc(runs, c.Items[i].endedBy); n >= 0 {
+			c.Items[i].Resolution, c.Items[i].Updated, c.Items[i].WasOpen = "an apply passed", runs[n].Started, true
+		}
+	}
 }
 
-// Passes returns the comment less its findings: all that is left is when each project last passed.
+func (c *Comment) addSection(s Section) {
+	from, to := c.span(s)
+	for i, known := range c.Sections[from:to] {
+		if known.replaces(s) || compareRuns(known, s) == 0 && !s.replaces(known) {
+			c.Sections[from+i] = known.after(s)
+			return
+		}
+	}
+	var kept []Section
+	for _, known := range slices.Backward(c.Sections[from:to]) {
+		if s.replaces(known) {
+			s = s.after(known)
+		} else {
+			kept = append(kept, known)
+		}
+	}
+	c.Sections = slices.Replace(c.Sections, from, to, slices.SortedFunc(slices.Values(append(kept, s)), compareRuns)...)
+}
+
+// span returns where the sections of s's project are, or belong.
+func (c Comment) span(s Section) (from, to int) {
+	from, _ = slices.BinarySearchFunc(c.Sections, s, func(a, b Section) int { return compareProjects(a.Project, b.Project) })
+	for to = from; to < len(c.Sections) && c.Sections[to].Project == s.Project; {
+		to++
+	}
+	return from, to
+}
+
+func latestCommits(commits []commit) []commit {
+	slices.SortFunc(commits, func(a, b commit) int { return cmp.Or(a.FirstRun.Compare(b.FirstRun), strings.Compare(a.Hash, b.Hash)) })
+	seen := map[string]bool{}
+	commits = slices.DeleteFunc(commits, func(c commit) bool {
+		again := seen[c.Hash]
+		seen[c.Hash] = true
+		return again
+	})
+	return commits[max(0, len(commits)-commitsKept):]
+}
+
+// News returns what of another comment is not outdated by this one. Adding the rest would report
+// as resolved a failure that nobody has seen.
+func (c Comment) News(other Comment) Comment {
+	other.Sections = slices.DeleteFunc(slices.Clone(other.Sections), func(s Section) bool {
+		from, to := c.span(s)
+		return s.Orphans.Total == 0 && slices.ContainsFunc(c.Sections[from:to], func(known Section) bool { return known.replaces(s) })
+	})
+	other.Items = slices.DeleteFunc(slices.Clone(other.Items), func(item Item) bool {
+		known, found := c.item(item.ID)
+		return found && !known.Open() && known.Newer(item)
+	})
+	return other
+}
+
+func (c Comment) item(id string) (Item, bool) {
+	if i, found := slices.BinarySearchFunc(c.Items, Item{ID: id}, compareIDs); found {
+		return c.Items[i], true
+	}
+	return Item{}, false
+}
+
+// Passes returns the comment less all that it shows: what is left is when each project last passed,
+// and which items are closed.
 func (c Comment) Passes() Comment {
-	var passes Comment
+	passes := Comment{Commits: c.Commits}
 	for _, s := range c.Sections {
 		if !s.Open() {
-			s.Was, s.Orphans = "", addresses{}
+			s.Was = ""
 			passes.Sections = append(passes.Sections, s)
+		}
+	}
+	for _, item := range c.Items {
+		if !item.Open() {
+			item.WasOpen = false
+			passes.Items = append(passes.Items, item)
 		}
 	}
 	return passes
 }
 
 // Empty reports whether there is nothing to show.
-func (c Comment) Empty() bool { return len(c.shown()) == 0 }
+func (c Comment) Empty() bool {
+	shown := c.shown()
+	return len(shown.Sections) == 0 && len(shown.OpenItems()) == 0
+}
 
-// ShowsSameRuns reports whether two comments show the same runs, in whatever detail.
-func (c Comment) ShowsSameRuns(other Comment) bool {
-	return slices.EqualFunc(c.shown(), other.shown(), func(a, b Section) bool {
-		return compareProjects(a, b) == 0 && compareRuns(a, b) == 0
+// OpenItems returns the items that are open, the most urgent first.
+func (c Comment) OpenItems() []Item {
+	open := slices.DeleteFunc(slices.Clone(c.Items), func(item Item) bool { return !item.Open() })
+	slices.SortFunc(open, compareUrgency)
+	return open
+}
+
+// ShowsSame reports whether two comments show the same runs and items, in whatever detail.
+func (c Comment) ShowsSame(other Comment) bool {
+	a, b := c.shown(), other.shown()
+	return slices.EqualFunc(a.Sections, b.Sections, func(x, y Section) bool {
+		return compareSections(x, y) == 0 && x.Finished.Equal(y.Finished) && a.commitAfter(x) == b.commitAfter(y)
+	}) && slices.EqualFunc(a.Items, b.Items, func(x, y Item) bool {
+		return x.ID == y.ID && !x.Newer(y) && !y.Newer(x) && slices.Equal(x.Projects, y.Projects)
 	})
 }
 
-func (c Comment) shown() []Section {
-	return slices.DeleteFunc(slices.Clone(c.Sections), func(s Section) bool { return !s.shown() })
+// shown returns the comment less the projects and the items that it has nothing to say of.
+func (c Comment) shown() Comment {
+	all := c.Sections
+	projects := c.projects()
+	c.Sections = nil
+	for _, p := range projects {
+		c.Sections = append(c.Sections, p.sections...)
+	}
+	c.Items = slices.DeleteFunc(slices.Clone(c.Items), func(item Item) bool { return !item.shown() && !slices.ContainsFunc(all, item.explains) })
+	return c
+}
+
+// commitAfter returns the latest commit, if that came after a section's run and is not the section's own.
+func (c Comment) commitAfter(s Section) string {
+	if n := len(c.Commits); n > 0 && s.Commit != "" && s.Commit != c.Commits[n-1].Hash && c.Commits[n-1].FirstRun.After(s.Started) {
+		return c.Commits[n-1].Hash
+	}
+	return ""
 }

@@ -23,7 +23,7 @@ func run(dir string, minute int, findings ...report.Finding) Section {
 func reportOf(dir string, minute int, findings ...report.Finding) report.Report {
 	return report.Report{
 		ID: fmt.Sprintf("run-%d", minute), Command: "plan", Started: time.Date(2026, 3, 1, 12, minute, 0, 0, time.UTC),
-		Project: report.Project{Dir: dir, Workspace: "default"}, PullRequest: report.PullRequest{Commit: fmt.Sprintf("c0ffee%d", minute)},
+		Project: report.Project{Dir: dir, Workspace: "default"}, PullRequest: report.PullRequest{Commit: "c0ffee"},
 		Findings: findings, Failed: report.HasError(findings),
 	}
 }
@@ -46,7 +46,7 @@ func TestTheLatestRunWinsInAnyOrder(t *testing.T) {
 		shuffled := rapid.Permutation(runs).Draw(t, "order")
 		cut := rapid.IntRange(0, len(runs)).Draw(t, "cut")
 		merged := Comment{}.With(shuffled[:cut]...).Merge(Comment{}.With(shuffled[cut:]...))
-		if len(merged.Sections) != len(latest) || !merged.ShowsSameRuns(Comment{}.With(runs...)) {
+		if len(merged.Sections) != len(latest) || !merged.ShowsSame(Comment{}.With(runs...)) {
 			t.Fatalf("the order matters: %+v", merged)
 		}
 		for _, s := range merged.Sections {
@@ -59,7 +59,6 @@ func TestTheLatestRunWinsInAnyOrder(t *testing.T) {
 
 func TestWhatIsShown(t *testing.T) {
 	note := report.Finding{Cause: report.Network, Severity: report.Info, Summary: "a note"}
-	warning := report.Finding{Cause: report.ExecToolMissing, Severity: report.Warning, Summary: "no aws"}
 	if !(Comment{}).With(run("a", 1), run("b", 2, note)).Empty() {
 		t.Error("passes and notes should show nothing")
 	}
@@ -74,15 +73,6 @@ func TestWhatIsShown(t *testing.T) {
 	text := Comment{}.With(run("a", 1, failure(report.Network, "down")), SectionOf(staging), SectionOf(named)).Markdown()
 	testenv.Contains(t, text, "1 project failed")
 	testenv.Lacks(t, strings.ToLower(text), "resolved")
-}
-
-func TestOnlyAnApplyLiftsTheWarningOfAnOrphan(t *testing.T) {
-	crash, apply := reportOf("a", 1, failure(report.ProviderPanic, "crashed")), reportOf("a", 4)
-	crash.MaybeOrphaned, apply.Command = []string{"aws_thing.this"}, "apply"
-	replanned := Parse(Comment{}.With(SectionOf(crash), run("a", 2)).Body()).With(run("a", 3))
-	testenv.Contains(t, replanned.Markdown(), "Resolved", "was `provider-panic`", "`aws_thing.this` may exist", "c0ffee3")
-	testenv.Lacks(t, replanned.Markdown(), "crashed")
-	testenv.Lacks(t, replanned.With(SectionOf(apply)).With(SectionOf(crash)).Markdown(), "aws_thing")
 }
 
 func TestAGroupSaysOnceWhatItsProjectsShare(t *testing.T) {
@@ -153,7 +143,7 @@ func TestTheBodyFitsAndLosesDetailBeforeProjects(t *testing.T) {
 		if test.dropped {
 			testenv.Contains(t, body, "More projects had findings than fit")
 		}
-		if !Parse(kept.With(sections...).Body()).ShowsSameRuns(kept) {
+		if !Parse(kept.With(sections...).Body()).ShowsSame(kept) {
 			t.Errorf("%+v: a writer that reads its comment back would write again", test)
 		}
 		checkInert(t, body)

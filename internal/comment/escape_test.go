@@ -57,7 +57,7 @@ func outline(page string) (tags []string, text string) {
 // GitHub would find a mention, a reference, an emoji or mathematics.
 func checkInert(t fataler, body string) {
 	t.Helper()
-	tags, text := outline(render(t, body))
+	tags, text := outline(render(t, strings.Replace(body, marker+format2, marker, 1)))
 	own := []string{"p", "h3", "strong", "pre", "details", "summary", "sub", "blockquote", "ul", "li"}
 	for _, tag := range tags[1 : len(tags)-1] {
 		if !slices.Contains(own, tag) {
@@ -86,6 +86,7 @@ func TestTextStaysTextInEveryField(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := func() string { return awkwardText().Draw(t, "text") }
 		var sections []Section
+		var items []Item
 		for minute := range 3 {
 			f := report.Finding{
 				Cause: report.Unknown, Severity: report.Error, Summary: text(), Fix: text(),
@@ -95,11 +96,19 @@ func TestTextStaysTextInEveryField(t *testing.T) {
 			r.ID, r.Command, r.PullRequest.Commit, r.CLI = text(), text(), text(), report.CLI{Name: text(), Version: text()}
 			r.Project = report.Project{Name: text(), Workspace: text(), Dir: text()}
 			r.MaybeOrphaned, r.Apply = []string{text()}, &report.Apply{Failed: []string{text()}}
-			sections = append(sections, SectionOf(r))
+			r.Open = []report.OpenItem{{
+				ID: text(), Kind: report.OpenKind(text()), Run: r.ID, PullRequest: report.PullRequest{Repo: text(), Number: 1},
+				Summary: text(), Fix: text(), Resources: []string{text()},
+			}}
+			if minute == 0 {
+				r.MaybeOrphaned, r.Closed = nil, slices.Clone(r.Open)
+				r.Closed[0].Resolution = text() + "."
+			}
+			sections, items = append(sections, SectionOf(r)), append(items, ItemsOf(r)...)
 		}
 		pass := reportOf("", 9)
-		pass.Project = sections[0].Project
-		checkInert(t, Comment{}.With(append(sections, SectionOf(pass))...).Body())
+		pass.Project, pass.PullRequest.Commit = sections[0].Project, text()
+		checkInert(t, Comment{}.Merge(Comment{Items: items}).With(append(sections, SectionOf(pass))...).Body())
 	})
 }
 

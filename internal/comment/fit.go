@@ -37,9 +37,10 @@ var (
 	}
 )
 
-// Body returns the text to post, within GitHub's limit. Every section loses detail before any is dropped.
+// Body returns the text to post, within GitHub's limit. The sections lose detail, and then the items
+// do. Only then are projects dropped, and open items last of all.
 func (c Comment) Body() string {
-	c.Sections = c.shown()
+	c = c.shown()
 	for _, d := range details {
 		for i, s := range c.Sections {
 			c.Sections[i] = s.within(d)
@@ -48,26 +49,76 @@ func (c Comment) Body() string {
 			return body
 		}
 	}
-	slices.SortFunc(c.Sections, func(a, b Section) int { return cmp.Or(cmp.Compare(a.rank(), b.rank()), compareRuns(b, a)) })
-	first := func(n int) string { return Comment{Overflowed: true}.With(c.Sections[:n]...).body() }
+	// Items give up detail for their own sake, and never to make room for a section.
+	for _, d := range details {
+		for i, item := range c.Items {
+			c.Items[i] = item.within(d)
+		}
+		if len(Comment{Items: c.OpenItems()}.body()) <= maxBody*3/4 {
+			break
+		}
+	}
+	if body := c.body(); len(body) <= maxBody {
+		return body
+	}
+	items, projects := c.OpenItems(), c.projects()
+	slices.SortFunc(projects, func(a, b project) int {
+		return cmp.Or(cmp.Compare(a.rank, b.rank), compareRuns(b.latest(), a.latest()))
+	})
+	first := func(n int) string {
+		kept := Comment{Items: slices.Clone(items[:min(n, len(items))]), Commits: c.Commits, Overflowed: true}
+		for _, p := range projects[:max(0, n-len(items))] {
+			kept.Sections, kept.Items = append(kept.Sections, p.sections...), append(kept.Items, p.closed...)
+		}
+		return Comment{}.Merge(kept).body()
+	}
 	// Compression makes length not quite monotonic, but Search only ever settles next to an n that fits.
-	return first(sort.Search(len(c.Sections), func(n int) bool { return len(first(n+1)) > maxBody }))
+	return first(sort.Search(len(items)+len(projects), func(n int) bool { return len(first(n+1)) > maxBody }))
+}
+
+// within returns the item cut down to a level of detail, its text free of control characters.
+func (i Item) within(d detail) Item {
+	for _, name := range []*string{&i.ID, (*string)(&i.Kind), &i.Run, &i.Pull.Repo} {
+		*name = shortName(*name)
+	}
+	i.Pull.Commit, i.Pull.Host = "", ""
+	i.Projects = slices.Clone(i.Projects)
+	for n, p := range i.Projects {
+		i.Projects[n] = shortProject(p)
+	}
+	i.Resources.Names = firstNames(i.Resources.Names, d.addresses)
+	i.Summary, i.Fix = clip(oneLine(i.Summary), d.summary), clipLines(i.Fix, d.fix)
+	if !i.Open() {
+		i.Summary, i.Fix, i.Resources = "", "", addresses{}
+		i.Resolution = cmp.Or(clip(oneLine(i.Resolution), d.summary), "closed")
+	}
+	return i
+}
+
+func shortProject(p report.Project) report.Project {
+	return report.Project{Name: shortName(p.Name), Dir: shortName(p.Dir), Workspace: shortName(p.Workspace)}
 }
 
 // within returns the section cut down to a level of detail, its text free of control characters.
 func (s Section) within(d detail) Section {
-	for _, name := range []*string{&s.Project.Name, &s.Project.Dir, &s.Project.Workspace, &s.Command, &s.Commit} {
-		*name = shortName(*name)
-	}
+	s.Project, s.Command, s.Commit = shortProject(s.Project), shortName(s.Command), shortName(s.Commit)
 	for _, list := range []*addresses{&s.Completed, &s.Broken, &s.NotStarted, &s.Orphans} {
 		list.Names = firstNames(list.Names, d.addresses)
 	}
 	s.Versions = firstNames(s.Versions, d.addresses)
-	all := s.Findings
-	s.Findings, s.More = nil, s.More+max(0, len(all)-d.findings)
-	for _, f := range all[:min(len(all), d.findings)] {
+	all, room := s.Findings, d.findings
+	s.Findings = nil
+	for n, f := range all {
+		// A finding about an item is not shown, so it must not take the place of one that is.
+		if f.Item == "" {
+			room--
+		}
+		if room < 0 || n >= 2*fullDetail.findings {
+			s.More++
+			continue
+		}
 		kept := report.Finding{
-			Cause: f.Cause, Severity: f.Severity, Resources: firstNames(f.Resources, d.addresses),
+			Cause: f.Cause, Severity: f.Severity, Item: shortName(f.Item), Resources: firstNames(f.Resources, d.addresses),
 			Summary: clip(oneLine(f.Summary), d.summary), Fix: clipLines(f.Fix, d.fix), Stack: clipLines(f.Stack, d.stack),
 		}
 		if evidence := clipLines(strings.Join(f.Evidence, "\n"), d.evidence); evidence != "" {

@@ -10,73 +10,58 @@ import (
 	"github.com/tfwrap/tfwrap/internal/report"
 )
 
-// rank orders sections by how much they need a reader.
-type rank int
-
-const (
-	failed rank = iota
-	warned
-	resolved
-)
-
-func (s Section) rank() rank {
-	switch {
-	case !s.Open():
-		return resolved
-	case s.Failed:
-		return failed
-	default:
-		return warned
-	}
-}
-
-func (r rank) icon() string { return [...]string{"❌", "⚠️", "✅"}[r] }
+func (r rank) icon() string { return [...]string{"❌", "⚠️", "💤", "✅"}[r] }
 
 // page is Markdown as a list of blocks.
 type page []string
 
 func (p *page) add(blocks ...string) { *p = append(*p, blocks...) }
 
-// Markdown returns what a reader sees: failures, then warnings, then what has been resolved.
+// Markdown returns what a reader sees: open items, failures, warnings, what is outdated, and what has been resolved.
 func (c Comment) Markdown() string {
-	groups := c.groups()
-	p := page{"**tfwrap** · " + tally(groups)}
-	for _, group := range groups {
-		if group[0].Open() {
-			p.group(group)
-		} else {
-			p.resolved(group)
-		}
+	projects, items := c.projects(), c.OpenItems()
+	p := page{"**tfwrap** · " + tally(len(items), projects)}
+	for _, item := range items {
+		p.item(item, c.Sections)
 	}
+	for _, group := range groups(projects) {
+		p.group(group)
+	}
+	p.resolved(slices.DeleteFunc(projects, func(p project) bool { return p.rank != resolved }))
 	if c.Overflowed {
-		p.add("More projects had findings than fit in a comment. See the output of each.")
+		p.add("More projects had findings than fit in a comment. See the output of each, and `tfwrap recover`.")
 	}
 	return strings.Join(p, "\n\n") + "\n"
 }
 
-// groups gathers the sections that have the same rank and the same first cause.
-func (c Comment) groups() [][]Section {
-	var groups [][]Section
-	for _, s := range c.shown() {
-		i := slices.IndexFunc(groups, func(g []Section) bool {
-			return g[0].rank() == s.rank() && (!s.Open() || g[0].Findings[0].Cause == s.Findings[0].Cause)
-		})
-		if i < 0 {
-			i, groups = len(groups), append(groups, nil)
+// groups gathers the problems that have the same rank and the same first cause.
+func groups(projects []project) [][]problem {
+	var groups [][]problem
+	for _, project := range projects {
+		for _, s := range project.problems {
+			i := slices.IndexFunc(groups, func(g []problem) bool {
+				return g[0].rank == s.rank && g[0].Findings[0].Cause == s.Findings[0].Cause
+			})
+			if i < 0 {
+				i, groups = len(groups), append(groups, nil)
+			}
+			groups[i] = append(groups[i], s)
 		}
-		groups[i] = append(groups[i], s)
 	}
-	slices.SortStableFunc(groups, func(a, b []Section) int { return cmp.Compare(a[0].rank(), b[0].rank()) })
+	slices.SortStableFunc(groups, func(a, b []problem) int { return cmp.Compare(a[0].rank, b[0].rank) })
 	return groups
 }
 
-func tally(groups [][]Section) string {
-	var counts [resolved + 1]int
-	for _, group := range groups {
-		counts[group[0].rank()] += len(group)
+func tally(openItems int, projects []project) string {
+	var counts [held + 1]int
+	for _, p := range projects {
+		counts[p.rank]++
 	}
 	var parts []string
-	for r, state := range [...]string{"failed", "with warnings", "resolved"} {
+	if openItems > 0 {
+		parts = append(parts, count(openItems, "open item"))
+	}
+	for r, state := range [...]string{"failed", "with warnings", "outdated", "resolved"} {
 		if counts[r] > 0 {
 			parts = append(parts, count(counts[r], "project")+" "+state)
 		}
@@ -92,15 +77,18 @@ func count(n int, noun string) string {
 }
 
 // group says once what its projects share, and then what is each one's own.
-func (p *page) group(sections []Section) {
+func (p *page) group(sections []problem) {
 	lead := sections[0].Findings[0]
-	oneSummary := !slices.ContainsFunc(sections, func(s Section) bool { return s.Findings[0].Summary != lead.Summary })
-	oneFix := !slices.ContainsFunc(sections, func(s Section) bool { return s.Findings[0].Fix != lead.Fix })
-	heading := "### " + sections[0].rank().icon() + " "
+	oneSummary := !slices.ContainsFunc(sections, func(s problem) bool { return s.Findings[0].Summary != lead.Summary })
+	oneFix := !slices.ContainsFunc(sections, func(s problem) bool { return s.Findings[0].Fix != lead.Fix })
+	heading := "### " + sections[0].rank.icon() + " "
+	if sections[0].rank == outdated {
+		heading += "Outdated: "
+	}
 	if oneSummary && lead.Summary != "" {
 		p.add(heading + headline(lead))
 	} else {
-		p.add(heading + code(string(lead.Cause)) + " in " + count(len(sections), "project"))
+		p.add(heading + code(string(lead.Cause)) + " in " + count(len(slices.CompactFunc(slices.Clone(sections), sameProject)), "project"))
 	}
 	if oneFix {
 		p.fix(lead.Fix)
@@ -117,27 +105,38 @@ func (p *page) group(sections []Section) {
 	}
 }
 
+func sameProject(a, b problem) bool { return a.Project == b.Project }
+
 func headline(f report.Finding) string {
 	return prose(f.Summary) + " · " + code(string(f.Cause))
 }
 
+func name(p report.Project) string {
+	parts := []string{"**" + code(cmp.Or(p.Name, p.Dir, ".")) + "**"}
+	if p.Name != "" && p.Name != p.Dir {
+		parts = append(parts, "dir "+code(p.Dir))
+	}
+	if p.Workspace != "" {
+		parts = append(parts, "workspace "+code(p.Workspace))
+	}
+	return strings.Join(parts, " · ")
+}
+
 // title names the project, and what was run on which commit.
-func (s Section) title() string {
-	parts := []string{"**" + code(cmp.Or(s.Project.Name, s.Project.Dir, ".")) + "**"}
-	if s.Project.Name != "" && s.Project.Name != s.Project.Dir {
-		parts = append(parts, "dir "+code(s.Project.Dir))
-	}
-	if s.Project.Workspace != "" {
-		parts = append(parts, "workspace "+code(s.Project.Workspace))
-	}
+func (s Section) title() string { return name(s.Project) + " · " + s.outcome() }
+
+func (s Section) outcome() string {
 	outcome := prose(cmp.Or(s.Command, "run")) + " passed"
-	if s.Failed {
+	switch {
+	case s.Failed:
 		outcome = prose(cmp.Or(s.Command, "run")) + " failed"
+	case s.scope() == scopePart && slices.Contains([]string{"plan", "apply", "destroy"}, s.Command):
+		outcome = "partial " + outcome
 	}
 	if s.Commit != "" {
 		outcome += " at " + prose(s.Commit) // GitHub shortens it and links it
 	}
-	return strings.Join(append(parts, outcome), " · ")
+	return outcome
 }
 
 // fix writes each line as a paragraph, and each run of indented lines as code.
@@ -166,9 +165,16 @@ func (p *page) fix(text string) {
 }
 
 // rest writes what follows a section's first cause and fix.
-func (p *page) rest(s Section) {
-	if s.Orphans.Total > 0 {
-		p.add("> " + s.Orphans.warning())
+func (p *page) rest(s problem) {
+	if s.passedSince != nil {
+		proof := "a plan of the whole project"
+		if s.Failed && s.scope() == scopeApply {
+			proof = "an apply of the whole project"
+		}
+		p.add("> Since then: " + s.passedSince.outcome() + ". Only " + proof + " can show that this is fixed.")
+	}
+	if s.laterCommit != "" {
+		p.add("> This is outdated: the pull request has moved on to " + prose(s.laterCommit) + ", on which this project has not run.")
 	}
 	for _, f := range s.Findings[1:] {
 		label := map[report.Severity]string{report.Warning: "Warning", report.Info: "Note"}[f.Severity]
@@ -208,22 +214,6 @@ func (s Section) evidence() page {
 		p.add(strings.Join(progress, "\n"))
 	}
 	return p
-}
-
-func (p *page) resolved(sections []Section) {
-	var items []string
-	for _, s := range sections {
-		item := "- " + s.title() + " · was " + code(string(s.Was))
-		if s.Orphans.Total > 0 {
-			item += "\n  > " + s.Orphans.warning()
-		}
-		items = append(items, item)
-	}
-	p.add("### "+resolved.icon()+" Resolved", strings.Join(items, "\n"))
-}
-
-func (a addresses) warning() string {
-	return "**Check before the next apply:** " + a.String() + " may exist although not in state."
 }
 
 func (a addresses) String() string {

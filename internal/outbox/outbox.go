@@ -1,4 +1,4 @@
-// Package outbox keeps on disk the sections that GitHub has not accepted yet, a file for each.
+// Package outbox keeps on disk what GitHub has not accepted yet, a file for each run or change of an item.
 // Any number of processes may add and remove entries at once.
 package outbox
 
@@ -20,7 +20,8 @@ import (
 )
 
 const (
-	format = 1
+	// format 2 added items, and entries without a section.
+	format = 2
 	// keptFor outlasts a long weekend's outage, and bounds an outbox that nobody delivers.
 	keptFor = 7 * 24 * time.Hour
 )
@@ -28,17 +29,36 @@ const (
 // Outbox is a directory.
 type Outbox string
 
-// Entry is one run's section, and the pull request that it is for.
+// Entry is news for one pull request: a run's section with its items, or items alone.
 type Entry struct {
 	Format      int                `json:"format"`
 	PullRequest report.PullRequest `json:"pull_request"`
-	Section     comment.Section    `json:"section"`
+	Section     comment.Section    `json:"section,omitzero"`
+	Items       []comment.Item     `json:"items,omitempty"`
 }
 
 // NewEntry returns the entry for a redacted report.
 func NewEntry(r redact.Report) Entry {
-	return Entry{format, r.View().PullRequest, comment.SectionOf(r.View())}
+	return Entry{format, r.View().PullRequest, comment.SectionOf(r.View()), comment.ItemsOf(r.View())}
 }
+
+// ItemEntry returns the entry that tells a pull request of an item.
+func ItemEntry(pull report.PullRequest, item comment.Item) Entry {
+	return Entry{Format: format, PullRequest: pull, Items: []comment.Item{item}}
+}
+
+func (e Entry) hasSection() bool { return e.Section.Run != "" || len(e.Items) == 0 }
+
+// Comment returns what the entry adds to its pull request's comment.
+func (e Entry) Comment() comment.Comment {
+	if !e.hasSection() {
+		return comment.Comment{Items: e.Items}
+	}
+	return comment.Comment{Sections: []comment.Section{e.Section}, Items: e.Items}
+}
+
+// Notable reports whether the entry has more to say than that a run passed.
+func (e Entry) Notable() bool { return e.Section.Open() || len(e.Items) > 0 }
 
 // Thread identifies a pull request, and is fit for a file's name.
 type Thread string
@@ -48,9 +68,17 @@ func (e Entry) Thread() Thread {
 	return Thread(digest(fmt.Sprintf("%s#%d", strings.ToLower(e.PullRequest.Repo), e.PullRequest.Number)))
 }
 
-// fileName is TIME-THREAD-RUN.json, so that a listing alone gives the order and the pull requests.
+// fileName is TIME-THREAD-SUBJECT.json, so that a listing alone gives the order and the pull requests.
+// A later version of a run or an item has another name, so that delivering the earlier cannot remove it.
 func (e Entry) fileName() string {
-	return fmt.Sprintf("%s-%s-%s.json", e.Section.Started.UTC().Format("20060102T150405.000000000"), e.Thread(), digest(e.Section.Run))
+	at, subject := e.Section.Started, e.Section.Run
+	switch {
+	case !e.hasSection():
+		at, subject = e.Items[0].Updated, e.Items[0].ID+e.Items[0].Resolution
+	case !e.Section.Finished.IsZero():
+		subject += e.Section.Finished.UTC().Format(time.RFC3339Nano)
+	}
+	return fmt.Sprintf("%s-%s-%s.json", at.UTC().Format("20060102T150405.000000000"), e.Thread(), digest(subject))
 }
 
 func digest(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }
@@ -65,7 +93,7 @@ func (o Outbox) Add(e Entry) error {
 		return err
 	}
 	write := atomicfile.Write // a clean run does not wait for the disk
-	if e.Section.Open() {
+	if e.Notable() {
 		write = atomicfile.WriteDurable
 	}
 	return write(filepath.Join(string(o), e.fileName()), data, 0o644)

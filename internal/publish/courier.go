@@ -84,7 +84,7 @@ func (c *courier) deliver(ctx context.Context, thread outbox.Thread, unqueued ..
 		return skipped
 	}
 	known := c.recall(thread)
-	u := newUpdate(c.client, known, entries)
+	u := newUpdate(c.client, known, entries, c.audience().latest)
 	err := c.retry(ctx, u.run)
 	known.Login = u.login
 	if err != nil {

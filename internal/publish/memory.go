@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	memoryFormat  = 1
+	// memoryFormat 2 added items, and a project's earlier sections.
+	memoryFormat  = 2
 	rememberedFor = 30 * 24 * time.Hour
 
 	// The wait after a failure doubles up to a bound. That of an outage is short, so that comments
@@ -27,7 +28,7 @@ const (
 // memory is what a TFWRAP_HOME knows of one pull request on one GitHub. Delivery works without it.
 type memory struct {
 	Format int `json:"format"`
-	// Own holds the sections that were delivered from here, to restore those that another machine
+	// Own holds the sections and items that were delivered from here, to restore those that another machine
 	// overwrites. It holds passes too, which keep a slower, older run from reporting a failure.
 	Own comment.Comment `json:"own"`
 	// Login is the author of tfwrap's comment.
@@ -65,7 +66,7 @@ func (c *courier) memoryPath(thread outbox.Thread) string {
 
 func (c *courier) recall(thread outbox.Thread) memory {
 	var m memory
-	if data, err := os.ReadFile(c.memoryPath(thread)); err != nil || json.Unmarshal(data, &m) != nil || m.Format != memoryFormat {
+	if data, err := os.ReadFile(c.memoryPath(thread)); err != nil || json.Unmarshal(data, &m) != nil || m.Format < 1 || m.Format > memoryFormat {
 		return memory{}
 	}
 	return m

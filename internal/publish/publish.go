@@ -38,14 +38,15 @@ func (p Publisher) outbox() outbox.Outbox { return outbox.Outbox(p.Home.Outbox()
 
 // Publish writes a redacted report to the job summary and the outbox, and until the operator's
 // deadline delivers it, and then whatever else waits. A report without a failure or a warning
-// resolves its project's section. The error is for the user, and a clean run has none.
+// resolves what it disproves. The error is for the user, and a clean run has none.
 func (p Publisher) Publish(ctx context.Context, r redact.Report) error {
 	entry := outbox.NewEntry(r)
-	err := p.post(ctx, entry)
-	if !entry.Section.Open() {
+	_, err := p.announce(r)
+	err = errors.Join(err, p.post(ctx, entry))
+	if !entry.Notable() {
 		return nil
 	}
-	return errors.Join(err, p.summarise(entry.Section))
+	return errors.Join(err, p.summarise(comment.Comment{}.Merge(entry.Comment())))
 }
 
 func (p Publisher) post(ctx context.Context, entry outbox.Entry) error {
@@ -81,19 +82,19 @@ func (p Publisher) post(ctx context.Context, entry outbox.Entry) error {
 	case !p.outbox().Holds(entry):
 		return nil // the fault was another entry's, or another process delivered this one
 	default:
-		return fmt.Errorf("the comment on %s#%d waits in the outbox for the next run or the sidecar: %w", pull.Repo, pull.Number, err)
+		return waiting(pull, err)
 	}
 }
 
-// summarise adds a section to the job summary of GitHub Actions.
-func (p Publisher) summarise(section comment.Section) error {
+// summarise adds a run's part of the comment to the job summary of GitHub Actions.
+func (p Publisher) summarise(part comment.Comment) error {
 	path := p.Env.Get("GITHUB_STEP_SUMMARY")
-	if path == "" {
+	if path == "" || part.Empty() {
 		return nil
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
 	if err == nil {
-		_, err = file.WriteString("\n" + comment.Comment{}.With(section).Markdown())
+		_, err = file.WriteString("\n" + part.Markdown())
 		err = errors.Join(err, file.Close())
 	}
 	if err != nil {
@@ -102,12 +103,14 @@ func (p Publisher) summarise(section comment.Section) error {
 	return nil
 }
 
-// Enqueue puts a redacted report in the outbox, if it has a pull request. It never waits for GitHub.
+// Enqueue puts a redacted report in the outbox, for its own pull request and for the others that have
+// shown its items. It never waits for GitHub.
 func (p Publisher) Enqueue(r redact.Report) error {
+	_, err := p.announce(r)
 	if r.View().PullRequest.Number == 0 {
-		return nil
+		return err
 	}
-	return p.outbox().Add(outbox.NewEntry(r))
+	return errors.Join(err, p.outbox().Add(outbox.NewEntry(r)))
 }
 
 // Deliver posts what waits in the outbox, oldest first. With force, it ignores backoff. Until an

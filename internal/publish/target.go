@@ -102,12 +102,15 @@ func actionsTarget(env environ.Env) report.PullRequest {
 	return pull
 }
 
-// headCommit returns what is checked out, or where Atlantis has merged the pull request, its head.
+// headCommit returns what is checked out, or where Atlantis or GitHub has merged the pull request, its head.
 func headCommit(env environ.Env, dir string) string {
 	// The words are: commit HEAD PARENT... SUBJECT
 	switch words := strings.Fields(git(env, dir, "rev-list", "-1", "--parents", "--format=%s", "HEAD", "--")); {
-	case len(words) == 5 && words[4] == "atlantis-merge":
+	case len(words) == 5 && words[4] == "atlantis-merge",
+		len(words) == 8 && strings.Join(words[4:], " ") == "Merge "+words[3]+" into "+words[2]:
 		return words[3]
+	case len(words) == 6 && words[2] == "Merge" && words[4] == "into" && len(words[3]) == len(words[1]):
+		return words[3] // a shallow clone has no parents
 	case len(words) > 1:
 		return words[1]
 	default:

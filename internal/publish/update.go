@@ -21,16 +21,17 @@ const shortestSettle, longestSettle = 200 * time.Millisecond, 800 * time.Millise
 // errUnconfirmed leaves entries in the outbox although they are probably on the pull request.
 var errUnconfirmed = errors.New("the comment was written, but could not be read back")
 
-// update brings new sections into a pull request's comment. GitHub has no lock and no conditional
+// update brings new sections and items into a pull request's comment. GitHub has no lock and no conditional
 // write, so it reads, merges, writes and reads again, until the comment is right and holds still.
 // Merging is idempotent, so run may be repeated after any failure.
 type update struct {
 	client *github.Client
 	target report.PullRequest
 	pull   *github.Pull
-	// earlier are the sections that were delivered from here before, and fresh the new ones.
-	earlier comment.Comment
-	fresh   []comment.Section
+	// earlier is what was delivered from here before, and fresh what is new.
+	earlier, fresh comment.Comment
+	// latest returns this machine's last copy of an item.
+	latest func(id string) (comment.Item, bool)
 	// seen gathers every section that was ever read, so that those of others are restored too.
 	seen comment.Comment
 	// login is whose comments are ours, and asked is true once GitHub has been asked about it.
@@ -41,18 +42,29 @@ type update struct {
 	wrote         bool
 }
 
-func newUpdate(client *github.Client, known memory, entries []outbox.Entry) *update {
-	u := &update{client: client, target: entries[0].PullRequest, earlier: known.Own, login: known.Login}
+func newUpdate(client *github.Client, known memory, entries []outbox.Entry, latest func(id string) (comment.Item, bool)) *update {
+	u := &update{client: client, target: entries[0].PullRequest, earlier: known.Own, login: known.Login, latest: latest}
 	for _, e := range entries {
-		if !known.Own.Outdates(e.Section) {
-			u.fresh = append(u.fresh, e.Section)
-		}
+		u.fresh = u.fresh.Merge(known.Own.News(e.Comment()))
 	}
 	return u
 }
 
-// own returns every section that has come from this TFWRAP_HOME.
-func (u *update) own() comment.Comment { return u.earlier.With(u.fresh...) }
+// own returns all that has come from this TFWRAP_HOME.
+func (u *update) own() comment.Comment { return u.earlier.Merge(u.fresh) }
+
+// merged returns all that is known. An item may have been closed while the run that reports it was
+// ending, or so long ago that the news has expired, so each open one is looked up.
+func (u *update) merged() comment.Comment {
+	var changed comment.Comment
+	for _, item := range u.seen.Merge(u.own()).OpenItems() {
+		if latest, known := u.latest(item.ID); known && latest.Newer(item) {
+			changed.Items = append(changed.Items, latest)
+		}
+	}
+	u.fresh = u.fresh.Merge(changed)
+	return u.seen.Merge(u.earlier).Merge(u.fresh)
+}
 
 func (u *update) run(ctx context.Context) error {
 	err := u.converge(ctx)
@@ -74,10 +86,10 @@ func (u *update) converge(ctx context.Context) (err error) {
 		if err != nil {
 			return err
 		}
-		body := u.seen.Merge(u.earlier).With(u.fresh...).Body()
+		body := u.merged().Body()
 		want, right := comment.Parse(body), false
 		switch {
-		case len(ours) > 0 && !want.ShowsSameRuns(comment.Parse(ours[0].Body)):
+		case len(ours) > 0 && !want.ShowsSame(comment.Parse(ours[0].Body)):
 			err, last = u.edit(ctx, ours[0].ID, body), body
 		case len(ours) > 0:
 			if right = true; !u.wrote || ours[0].Body == last {
@@ -135,7 +147,7 @@ func (u *update) read(ctx context.Context) (ours, others []github.Comment, err e
 // say who we are, the way to find out is to post: the answer names the author.
 func (u *update) wouldChange(c github.Comment) bool {
 	theirs := comment.Parse(c.Body)
-	return !theirs.With(u.fresh...).ShowsSameRuns(theirs)
+	return !theirs.Merge(u.fresh).ShowsSame(theirs)
 }
 
 func (u *update) create(ctx context.Context, body string) error {

@@ -1,0 +1,64 @@
+package publish
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tfwrap/tfwrap/internal/comment"
+	"github.com/tfwrap/tfwrap/internal/outbox"
+	"github.com/tfwrap/tfwrap/internal/redact"
+	"github.com/tfwrap/tfwrap/internal/report"
+)
+
+// Settle tells each pull request that has shown one of the items, and the item's own, that it is closed
+// or has changed. It delivers until the operator's deadline. What it cannot deliver, as when it has no
+// credentials, waits in the outbox, and the error says so. It may be called again with the same items.
+func (p Publisher) Settle(ctx context.Context, items []report.OpenItem) error {
+	entries, err := p.announce(redact.Stored(report.Report{Open: items}))
+	if len(entries) == 0 {
+		return err
+	}
+	var threads []outbox.Thread
+	for _, e := range entries {
+		if !slices.Contains(threads, e.Thread()) {
+			threads = append(threads, e.Thread())
+		}
+	}
+	deadline := cmp.Or(p.Operator.GitHub.Deadline, defaultDeadline)
+	ctx, cancel := context.WithTimeout(ctx, deadline)
+	defer cancel()
+	c, failure := p.courier(deadline, runAttempts)
+	if failure == nil {
+		defer c.close()
+		failure = c.deliverAll(ctx, threads, true)
+	}
+	if i := slices.IndexFunc(entries, p.outbox().Holds); i >= 0 {
+		return errors.Join(err, waiting(entries[i].PullRequest, cmp.Or(failure, context.DeadlineExceeded)))
+	}
+	return err
+}
+
+func waiting(pull report.PullRequest, err error) error {
+	return fmt.Errorf("the comment on %s#%d waits in the outbox for the next run or the sidecar: %w", pull.Repo, pull.Number, err)
+}
+
+// announce queues a report's items for the other pull requests that have an earlier copy, and returns
+// those entries. The report's own pull request gets them with the report.
+func (p Publisher) announce(r redact.Report) ([]outbox.Entry, error) {
+	var entries []outbox.Entry
+	var errs []error
+	run := r.View()
+	for _, o := range slices.Concat(run.Open, run.Closed) {
+		err := p.audience().tell(comment.ItemOf(o), o.PullRequest, run.PullRequest, func(e outbox.Entry) error {
+			entries = append(entries, e)
+			return p.outbox().Add(e)
+		})
+		if err != nil {
+			errs = append(errs, fmt.Errorf("queue the news of item %s: %w", o.ID, err))
+		}
+	}
+	return entries, errors.Join(errs...)
+}

@@ -1,11 +1,10 @@
 package wrapper
 
 import (
-	"path/filepath"
 	"slices"
-	"sync"
 	"time"
 
+	"github.com/tfwrap/tfwrap/internal/config"
 	"github.com/tfwrap/tfwrap/internal/journal"
 	"github.com/tfwrap/tfwrap/internal/preflight"
 	"github.com/tfwrap/tfwrap/internal/prepare"
@@ -23,9 +22,8 @@ const memoryEvery = 2 * time.Second
 // record is the report of a run as it grows, and its entry in the journal.
 type record struct {
 	report.Report
-	run *run
-	// redactor is made at its first use, which comes after the run's arguments are final.
-	redactor func() *redact.Redactor
+	run     *run
+	secrets redact.Run
 	// shown are the summaries of the findings that were printed before Terraform ran.
 	shown []string
 	// noTarget is why the report cannot go to the pull request that the environment names.
@@ -40,16 +38,26 @@ func newRecord(r *run) *record {
 		Schema: report.Schema, ID: journal.NewID(now), Command: r.inv.Command, Started: now,
 		Mode: report.Direct, ModeReason: "the command did not start", Project: r.identify(),
 	}}
-	rec.redactor = sync.OnceValue(func() *redact.Redactor { return redact.New(r.env, r.inv) })
+	rec.secrets = redact.ForRun(r.secretSources)
 	rec.PullRequest, rec.noTarget = publish.Target(r.env, r.inv.Dir(r.cwd))
 	return rec
+}
+
+func (rec *record) redactor() redact.Run { return rec.secrets }
+
+func (r *run) secretSources() redact.Sources {
+	sources := redact.Sources{Env: r.env, Inv: r.inv}
+	if r.project != nil {
+		sources.Module = r.project.Module
+	}
+	return sources
 }
 
 func (r *run) identify() report.Project {
 	dir := r.inv.Dir(r.cwd)
 	project := report.Project{Dir: dir, Workspace: tfargs.Workspace(tfargs.DataDir(dir, r.env), r.env)}
 	if root := prepare.Root(r.env, dir); root != "" {
-		project.Dir, _ = filepath.Rel(root, dir)
+		project.Dir = config.PathInRepo(root, dir)
 	}
 	if r.job != nil {
 		project.Name, project.Workspace = r.job.Project, r.job.Workspace

@@ -14,8 +14,9 @@ import (
 
 // Scanner reads one stream of output, in bounded memory. It is safe for concurrent use.
 type Scanner struct {
-	mu     sync.Mutex
-	reader logread.Reader
+	mu      sync.Mutex
+	reader  logread.Reader
+	secrecy secrecy
 }
 
 // NewScanner returns a Scanner. The rules are not loaded until there is an error to explain.
@@ -28,24 +29,31 @@ func (s *Scanner) Write(p []byte) (int, error) {
 	return s.reader.Write(p)
 }
 
-func (s *Scanner) diagnostics() []logread.Diagnostic {
+func (s *Scanner) diagnostics() ([]logread.Diagnostic, secrecy) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.reader.Diagnostics()
+	return s.reader.Diagnostics(), s.secrecy
 }
 
 // Findings explains the errors in streams that have ended: one finding for each cause, the likeliest
-// root cause first. It returns none if the text holds no error. The findings are not redacted.
+// root cause first. It returns none if the text holds no error. Secrets are masked only
+// if Conceal was called, with the same arguments for all the streams.
 func Findings(scanners ...*Scanner) []report.Finding {
 	var all []logread.Diagnostic
+	var hide secrecy
 	for _, s := range scanners {
-		all = append(all, s.diagnostics()...)
+		var diagnostics []logread.Diagnostic
+		diagnostics, hide = s.diagnostics()
+		all = append(all, diagnostics...)
 	}
-	return explain(all, time.Now())
+	return explain(all, hide, time.Now())
 }
 
 // Text explains one message that is known to be an error, so only an empty one has no finding.
-func Text(text string) []report.Finding {
+// It quotes the message: for one that Terraform did not print, use Reduce.
+func Text(text string) []report.Finding { return explain(readError(text), secrecy{}, time.Now()) }
+
+func readError(text string) []logread.Diagnostic {
 	if strings.TrimSpace(text) == "" {
 		return nil
 	}
@@ -53,18 +61,22 @@ func Text(text string) []report.Finding {
 	if !slices.ContainsFunc(diagnostics, func(d logread.Diagnostic) bool { return d.Origin != logread.Loose }) {
 		diagnostics = read("Error: " + strings.TrimSpace(text))
 	}
-	return explain(diagnostics, time.Now())
+	return diagnostics
 }
 
 func read(text string) []logread.Diagnostic {
 	var s Scanner
 	_, _ = s.Write([]byte(text)) // never fails
-	return s.diagnostics()
+	return s.reader.Diagnostics()
 }
 
-func explain(diagnostics []logread.Diagnostic, now time.Time) []report.Finding {
+func explain(diagnostics []logread.Diagnostic, hide secrecy, now time.Time) []report.Finding {
 	var findings []report.Finding
-	for _, g := range groupByCause(relevant(diagnostics)) {
+	matches := relevant(diagnostics)
+	for i, m := range matches {
+		matches[i] = hide.conceal(m)
+	}
+	for _, g := range groupByCause(matches) {
 		findings = append(findings, g.finding(now))
 	}
 	return findings

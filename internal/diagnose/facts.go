@@ -43,15 +43,21 @@ func (f facts) fill(template string) string {
 func (f facts) value(name string) string {
 	const mostSearched = 20
 	for _, m := range f.matches[:min(len(f.matches), mostSearched)] {
-		value := m.extract(name)
-		if compute, ok := computed[name]; ok {
-			value = compute(m, f.now)
-		}
-		if value != "" {
+		if value := m.fact(name, f.now); value != "" {
 			return logread.Shorten(value, longestFact)
 		}
 	}
 	return ""
+}
+
+func (m match) fact(name string, now time.Time) string {
+	if m.reduced != nil {
+		return m.reducedFact(name)
+	}
+	if compute, ok := computed[name]; ok {
+		return compute(m, now)
+	}
+	return m.extract(name)
 }
 
 // extract returns what the first matching pattern of a fact in facts.yaml captures. The captures of

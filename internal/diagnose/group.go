@@ -89,8 +89,8 @@ func (g *group) finding(now time.Time) report.Finding {
 		if m.Resource != "" && !slices.Contains(f.Resources, m.Resource) {
 			f.Resources = append(f.Resources, m.Resource)
 		}
-		if len(titles) < mostQuoted && !slices.Contains(titles, m.Message) {
-			f.Evidence = append(f.Evidence, m.quote(len(titles) == 0))
+		if len(titles) < mostQuoted && (m.reduced != nil || !slices.Contains(titles, m.Message)) {
+			f.Evidence = slices.Compact(append(f.Evidence, m.quote(len(titles) == 0)))
 			titles = append(titles, m.Message)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tfwrap/tfwrap/internal/logfacts"
 	"github.com/tfwrap/tfwrap/internal/logread"
 	"github.com/tfwrap/tfwrap/internal/report"
 )
@@ -16,6 +17,10 @@ type match struct {
 	rule *rule
 	// at is where in the message the rule matched.
 	at int
+	// reduced is set if the error may not be quoted. The diagnostic then has no text, and source says
+	// where the error was.
+	reduced *logfacts.Facts
+	source  string
 }
 
 // match returns the rule for a diagnostic, after an urgent one if that applies too. If no rule knows
@@ -51,16 +56,16 @@ func (s *ruleSet) matchAsItIs(d logread.Diagnostic) []match {
 		switch {
 		case at < 0, r.Located && d.Location == "":
 		case r.Rank == urgent:
-			result = append(result, match{d, r, min(at, len(d.Message))})
+			result = append(result, match{Diagnostic: d, rule: r, at: min(at, len(d.Message))})
 		default:
-			found = append(found, match{d, r, min(at, len(d.Message))})
+			found = append(found, match{Diagnostic: d, rule: r, at: min(at, len(d.Message))})
 		}
 	}
 	if len(found) == 0 {
 		if len(result) > 0 {
 			return result
 		}
-		return []match{{d, s.fallback, 0}}
+		return []match{{Diagnostic: d, rule: s.fallback}}
 	}
 	best := slices.MinFunc(found, func(a, b match) int {
 		if a.rule.Rank != b.rule.Rank {

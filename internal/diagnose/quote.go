@@ -12,6 +12,9 @@ const longestQuotedLine = 1200
 // quote returns the error as it was printed. A long one is cut down to its start and the lines
 // around the match, and more so where it is not the finding's first.
 func (m match) quote(first bool) string {
+	if m.reduced != nil {
+		return m.reducedEvidence()
+	}
 	opening, before, after := 2, 1, 2
 	if first {
 		opening, before, after = 12, 3, 8

@@ -42,7 +42,7 @@ func (h *Host) Secrets() []string {
 		p.mu.Unlock()
 		shape, values := p.decode(encoded)
 		for _, value := range values {
-			secrets = append(secrets, shape.secrets(value)...)
+			secrets = append(secrets, shape.secrets(value, true)...)
 		}
 	}
 	slices.Sort(secrets)
@@ -128,17 +128,19 @@ func isText(value cty.Value) bool {
 	return value.Type() == cty.String && value.IsKnown() && !value.IsNull()
 }
 
-func (s shape) secrets(config cty.Value) []string {
+// secrets returns the strings that the schema calls sensitive, and with byName also those whose
+// name suggests a secret.
+func (s shape) secrets(whole cty.Value, byName bool) []string {
 	var found []string
-	for path, value := range cty.DeepValues(config) {
-		if isText(value) && s.isSecret(path) {
+	for path, value := range cty.DeepValues(whole) {
+		if isText(value) && s.isSecret(path, byName) {
 			found = append(found, value.AsString())
 		}
 	}
 	return found
 }
 
-func (s shape) isSecret(path cty.Path) bool {
+func (s shape) isSecret(path cty.Path, byName bool) bool {
 	var names, last string
 	for _, step := range path {
 		switch step := step.(type) {
@@ -153,5 +155,5 @@ func (s shape) isSecret(path cty.Path) bool {
 			return true
 		}
 	}
-	return redact.SecretName(last)
+	return byName && redact.SecretName(last)
 }

@@ -30,6 +30,10 @@ type Diagnostic struct {
 	Resource, Location string
 	// Provider is the provider's configuration or binary, where the layout names one.
 	Provider string
+	// FromLog is set for text that is, or may be, part of TF_LOG's output.
+	FromLog bool
+	// InValuesFile is set if the error points into a file of variables or of a backend's settings.
+	InValuesFile bool
 }
 
 // Line is a line of a diagnostic.
@@ -38,6 +42,8 @@ type Line struct {
 	// Source marks the user's own code and values.
 	Source bool
 	place  bool
+	// values marks whatever stands between the place in a file of values and the next empty line.
+	values bool
 }
 
 // Complaint returns the index of the last line that sounds like a failure, or -1.
@@ -67,23 +73,24 @@ func (d Diagnostic) Unwrapped() Diagnostic {
 }
 
 func (b *block) diagnostic() Diagnostic {
-	d := Diagnostic{Origin: b.origin, Provider: b.plugin}
+	d := Diagnostic{Origin: b.origin, Provider: b.plugin, FromLog: b.fromLog}
 	var words []string
-	inSnippet := false
+	inSnippet, inValues := false, false
 	for _, text := range b.lines {
 		trimmed := strings.TrimSpace(text)
 		switch {
 		case trimmed == "":
 			// A paste may have doubled the line breaks, so a snippet survives until its first line.
 			inSnippet = inSnippet && !d.Lines[len(d.Lines)-1].Source
+			inValues = inValues && inSnippet
 		case d.readPlace(trimmed):
-			inSnippet = true
+			inSnippet, inValues = true, d.InValuesFile
 			d.Lines = append(d.Lines, Line{Text: trimmed, place: true})
 		case isSource(trimmed, inSnippet, d.Lines):
 			d.Lines = append(d.Lines, Line{Text: trimmed, Source: true})
 		default:
 			inSnippet = false
-			d.Lines = append(d.Lines, Line{Text: trimmed})
+			d.Lines = append(d.Lines, Line{Text: trimmed, values: inValues && d.hasSource()})
 			if len(words) == 0 {
 				trimmed = d.readTitle(trimmed)
 			}
@@ -93,6 +100,10 @@ func (b *block) diagnostic() Diagnostic {
 	d.Message = strings.Join(words, " ")
 	d.readReflowedPlace()
 	return d
+}
+
+func (d *Diagnostic) hasSource() bool {
+	return slices.ContainsFunc(d.Lines, func(l Line) bool { return l.Source })
 }
 
 // readTitle returns the first line without "Error:" and without the address that 0.11 put there.
@@ -126,6 +137,7 @@ func (d *Diagnostic) readPlace(text string) bool {
 	if m == nil || strings.Contains(m[3], ": ") {
 		return false
 	}
+	d.InValuesFile = d.InValuesFile || isValuesFile(m[1])
 	if d.Location == "" {
 		d.Location = m[1] + ":" + m[2]
 	}

@@ -23,7 +23,9 @@ const (
 type block struct {
 	origin Origin
 	plugin string
-	lines  []string
+	// fromLog is set if a line of it came from TF_LOG.
+	fromLog bool
+	lines   []string
 	// length counts the lines read. The first fixed of those kept are never dropped.
 	length, fixed int
 	size          int
@@ -140,6 +142,7 @@ func (t *tail) blocks() []block {
 	heredoc := ""
 	for _, text := range all[max(0, len(all)-tailLines):] {
 		l := undress(plain(text))
+		b.fromLog = b.fromLog || l.debugLog
 		switch m := s.heredoc.FindStringSubmatch(l.text); {
 		case heredoc != "":
 			if l.text == heredoc {
@@ -147,7 +150,7 @@ func (t *tail) blocks() []block {
 			}
 		case m != nil:
 			heredoc = m[1]
-		case !isProgress(l.text) && !isCode(l.text):
+		case !isProgress(l.text) && !isCode(l.text) && !private().jsonLine.MatchString(l.text):
 			b.add(l.text)
 		}
 	}

@@ -38,6 +38,8 @@ type parser struct {
 	// heredoc is the opening of the multi-line value of a plan or an output that is being skipped.
 	heredoc string
 	depth   int
+	// inState is set within a state that is being printed.
+	inState bool
 
 	stated, logged collection
 	rest           tail
@@ -50,7 +52,7 @@ func (p *parser) raw(text []byte) {
 		if bytes.Contains(text, []byte("EOT")) || hasTrigger(text) {
 			p.read(string(text))
 		}
-	case p.kind != none || hasTrigger(text):
+	case p.kind != none || p.inState || hasTrigger(text):
 		p.read(string(text))
 	default:
 		p.afterEdge = bytes.HasSuffix(text, []byte("╷"))
@@ -61,7 +63,7 @@ func (p *parser) raw(text []byte) {
 func (p *parser) read(text string) {
 	text = plain(text)
 	l := undress(text)
-	if p.heredoc != "" && p.skipsHeredoc(l) {
+	if p.skipsState(l) || p.heredoc != "" && p.skipsHeredoc(l) {
 		return
 	}
 	if p.prefix != "" {
@@ -166,7 +168,7 @@ func (p *parser) continues(l line) bool {
 		return true
 	case p.kind == stackTrace && l.debugLog:
 		if l.plugin != "" {
-			p.open.plugin = l.plugin
+			p.open.plugin, p.open.fromLog = l.plugin, true
 			p.open.add(l.text)
 		}
 	case (!p.framed || !l.boxed) && interrupts(l), p.isProse(l):
@@ -229,7 +231,7 @@ func (p *parser) ignores(l line) bool {
 func (p *parser) begin(k kind, origin Origin, l line) {
 	p.end()
 	p.kind, p.framed = k, p.afterEdge && l.boxed
-	p.open = block{origin: origin, plugin: l.plugin}
+	p.open = block{origin: origin, plugin: l.plugin, fromLog: l.debugLog}
 	p.open.add(l.text)
 }
 

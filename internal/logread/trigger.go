@@ -11,7 +11,7 @@ var triggers = []string{
 	"Error", "ERRO", "error:", "error(s)", "errors occ", "=error", "=fatal", `"error"`, "Failed to ", "Failed**",
 	"panic:", "fatal error", "CRASH", "Stack trace", "Warning:", "signal: ",
 	"<<EOT", "<<-EOT", "complete!", "Plan: ", "No changes.", "initialized!", "Success!",
-	"╷\x1b", "\\u2502",
+	`"lineage`, "╷\x1b", "\\u2502",
 }
 
 const triggerBits = 14

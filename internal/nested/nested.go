@@ -11,6 +11,7 @@ import (
 
 	"github.com/tfwrap/tfwrap/internal/atomicfile"
 	"github.com/tfwrap/tfwrap/internal/environ"
+	"github.com/tfwrap/tfwrap/internal/redact"
 	"github.com/tfwrap/tfwrap/internal/report"
 )
 
@@ -40,6 +41,9 @@ func Join(env environ.Env) (Outer, environ.Env) {
 	}
 	return Outer(dir), env
 }
+
+// HandOver gives a report to the enclosing run.
+func (o Outer) HandOver(r redact.Report) error { return o.Hand(r.View()) }
 
 // Hand gives a redacted report to the enclosing run.
 func (o Outer) Hand(r report.Report) error {

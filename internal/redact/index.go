@@ -39,7 +39,8 @@ type anchor struct {
 type index struct {
 	seen    map[secret]bool
 	anchors map[string][]anchor
-	// short holds the spellings that are too short for an anchor. They count only as whole words.
+	// short holds the spellings that are too short for an anchor. They count only as whole words,
+	// unless they look random.
 	short []needle
 }
 
@@ -90,7 +91,7 @@ func (x *index) find(text string, found func(*secret, span)) {
 				break
 			}
 			at := span{from + i, from + i + len(n.text)}
-			if at.wholeWord(text) {
+			if at.wholeWord(text) || n.secret.declared && !n.secret.wordlike && random(n.secret.value) {
 				found(n.secret, at)
 			}
 			from = at.start + 1

@@ -11,116 +11,154 @@ import (
 
 	"github.com/tfwrap/tfwrap/internal/environ"
 	"github.com/tfwrap/tfwrap/internal/tfargs"
+	"github.com/tfwrap/tfwrap/internal/tfmodule"
 )
 
 const mask = "***"
 
 // Redactor is safe for concurrent use.
 type Redactor struct {
-	mu    sync.RWMutex
-	known index
+	mu sync.Mutex
+	// given holds the secrets of the environment and the command line, and known all the others.
+	given, known index
+	// added are the values that are not yet in known. Most runs never need them.
+	added []string
+
+	// The rest is for a Run.
+	sources          func() Sources
+	module           *tfmodule.Module
+	begun, evaluated bool
+	doubt            Doubt
+	generates        bool
 }
 
-// New learns the secrets of an environment and a command line.
+// New learns the secrets of an environment and a command line. Where there is a configuration, use ForRun.
 func New(env environ.Env, inv tfargs.Invocation) *Redactor {
 	r := &Redactor{}
+	r.learnCommand(env, inv)
+	return r
+}
+
+func (r *Redactor) learnCommand(env environ.Env, inv tfargs.Invocation) {
 	for _, entry := range env {
 		name, value, _ := strings.Cut(entry, "=")
 		if variable, ok := strings.CutPrefix(name, "TF_VAR_"); ok {
-			r.learn(value, SecretName(variable))
+			r.given.learn(value, SecretName(variable))
 		} else {
-			r.learnSetting(name, value)
+			r.given.learnSetting(name, value)
 		}
 	}
 	for _, assignment := range inv.Values("var") {
 		name, value, _ := strings.Cut(assignment, "=")
-		r.learn(value, SecretName(name))
+		r.given.learn(value, SecretName(name))
 	}
 	for _, assignment := range inv.Values("backend-config") {
-		// A backend's "key" is where the state lies.
-		if name, value, _ := strings.Cut(assignment, "="); name != "key" {
-			r.learnSetting(name, value)
-		}
+		name, value, _ := strings.Cut(assignment, "=")
+		r.given.learnBackendSetting(name, value)
 	}
-	return r
 }
 
 // Add learns values that are known to be sensitive.
 func (r *Redactor) Add(values ...string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, value := range values {
-		r.learn(value, true)
-	}
+	r.added = append(r.added, values...)
 }
 
 // learnSetting is for a value that is public unless its name says otherwise.
-func (r *Redactor) learnSetting(name, value string) {
+func (x *index) learnSetting(name, value string) {
 	if SecretName(name) {
-		r.learn(value, true)
+		x.learn(value, true)
 	} else {
-		r.learnPassword(value)
+		x.learnPassword(value)
 	}
 }
 
-func (r *Redactor) learnPassword(address string) {
+func (x *index) learnBackendSetting(name, value string) {
+	if name != "key" && name != "workspace_key_prefix" { // these say where the state lies
+		x.learnSetting(name, value)
+	}
+}
+
+func (x *index) learnPassword(address string) {
 	if !strings.Contains(address, "@") {
 		return
 	}
 	if parsed, err := url.Parse(address); err == nil {
 		if password, ok := parsed.User.Password(); ok {
-			r.learn(password, true)
+			x.learn(password, true)
 		}
 	}
 }
 
 // learn takes a value that is declared secret, or that merely could be one.
-func (r *Redactor) learn(value string, declared bool) {
+func (x *index) learn(value string, declared bool) {
 	value = strings.TrimSpace(value)
 	if leaves := leavesOf(value); len(leaves) > 0 {
 		for _, leaf := range leaves {
 			switch {
 			case SecretName(leaf.key):
-				r.learn(leaf.value, true)
+				x.learn(leaf.value, true)
 			case !publicName(leaf.key) || !declared:
-				r.learn(leaf.value, declared)
+				x.learn(leaf.value, declared)
 			}
 		}
-		return
+		if strings.ContainsAny(value[len(value)-1:], "]}") { // otherwise it only begins like a structure
+			return
+		}
 	}
-	r.learnPassword(value)
+	x.learnPassword(value)
 	if worthHiding(value, declared) {
-		r.known.add(secret{value: value, declared: declared, wordlike: wordlike(value)})
+		x.add(secret{value: value, declared: declared, wordlike: wordlike(value)})
 	}
 }
 
 // String returns the text with each secret replaced by three asterisks. It takes linear time.
-func (r *Redactor) String(text string) string {
-	r.mu.RLock()
-	defer r.mu.RUnlock()
+func (r *Redactor) String(text string) string { return cover(text, r.secretsIn(text)) }
+
+func (r *Redactor) secretsIn(text string) []span {
+	if text == "" {
+		return nil
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.catchUp(true)
 	spans := formatted(text)
 	inAddress := addressTest(text)
-	r.known.find(text, func(s *secret, at span) {
+	found := func(s *secret, at span) {
 		// An ordinary variable is often a name, and then also part of other words and of addresses.
 		if s.declared || !s.wordlike || at.wholeWord(text) && !inAddress(at) {
 			spans = append(spans, at)
 		}
-	})
-	return cover(text, spans)
+	}
+	r.given.find(text, found)
+	r.known.find(text, found)
+	return spans
 }
 
 // name is String for a text by which a report is filed or delivered. It yields only to a declared
-// secret that cannot be there by chance.
+// secret that cannot be there by chance, and that was known from the start: a name must be the same
+// in a run's first record as in its last.
 func (r *Redactor) name(text string) string {
-	r.mu.RLock()
-	defer r.mu.RUnlock()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.catchUp(false)
 	spans := tokens(plain(text))
-	r.known.find(text, func(s *secret, at span) {
+	r.given.find(text, func(s *secret, at span) {
 		if s.declared && !s.wordlike {
 			spans = append(spans, at)
 		}
 	})
 	return cover(text, spans)
+}
+
+// field is String for a field of a report. An address without a quoted key is a name: it is made
+// of the configuration's labels, and of no value.
+func (r *Redactor) field(text string) string {
+	if text != "" && !strings.ContainsAny(text, `" `) && addressForm().FindString(text) == text {
+		return r.name(text)
+	}
+	return r.String(text)
 }
 
 // span is a range of bytes.

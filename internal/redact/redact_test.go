@@ -189,7 +189,7 @@ func TestNamesAndAddressesSurvive(t *testing.T) {
 		PullRequest: report.PullRequest{Repo: "acme/storefront", Commit: commit},
 		Findings:    []report.Finding{{Cause: report.ProviderPanic, Rule: "provider-panic", Summary: "crashed while creating " + address, Resources: []string{address}}},
 	}
-	if diff := cmp.Diff(in, r.Report(in).View()); diff != "" {
+	if diff := cmp.Diff(in, (Run{r}).Report(in).View()); diff != "" {
 		t.Error(diff)
 	}
 	if got := r.String("no queue named order-queue"); got != "no queue named ***" {
@@ -224,7 +224,7 @@ func TestEveryStringOfAReport(t *testing.T) {
 	fill(reflect.ValueOf(&untouched).Elem(), "a "+secret)
 	fill(reflect.ValueOf(&want).Elem(), "a ***")
 	r := from("SOME_TOKEN=" + secret)
-	if diff := cmp.Diff(want, r.Report(in).View()) + cmp.Diff(want.Findings, report.List[report.Finding](r.Findings(in.Findings))); diff != "" {
+	if diff := cmp.Diff(want, (Run{r}).Report(in).View()) + cmp.Diff(want.Findings, report.List[report.Finding](r.Findings(in.Findings))); diff != "" {
 		t.Error(diff)
 	}
 	if diff := cmp.Diff(untouched, in); diff != "" {

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 
@@ -9,28 +10,41 @@ import (
 
 // nameFields are the fields by which a report is filed, delivered and counted. A variable often holds
 // the same text: the workspace, the repository, a commit.
-var nameFields = []string{"ID", "Command", "CLI", "Project", "PullRequest", "Rule", "Source", "Version", "Provider"}
+var nameFields = []string{
+	"ID", "Command", "CLI", "Project", "PullRequest", "Rule", "Source", "Version", "Provider",
+	"ModeReason", "Phase", "SocketDir",
+}
 
-// Report is a report that has passed through a Redactor, which is the only way to make one. The
+// Report is a report that has passed through a Run, which is the only way to make one. The
 // journal and the outbox take nothing else.
-type Report struct{ redacted report.Report }
+type Report struct {
+	redacted report.Report
+	by       *Redactor
+}
 
 // View returns the report for reading.
 func (r Report) View() report.Report { return r.redacted }
 
 // Report returns a redacted copy. It walks the type, so a new field is covered without a change here.
-func (r *Redactor) Report(original report.Report) Report {
-	r.walk(reflect.ValueOf(&original).Elem(), r.String)
-	return Report{original}
+func (r Run) Report(original report.Report) Report {
+	r.walk(reflect.ValueOf(&original).Elem(), r.field)
+	return Report{original, r.Redactor}
+}
+
+// Beside returns a copy of a value that is stored beside a report, redacted as the report was.
+func Beside[T any](r Report, value T) T {
+	by := cmp.Or(r.by, new(Redactor))
+	by.walk(reflect.ValueOf(&value).Elem(), by.field)
+	return value
 }
 
 // Stored is for a report that is made of what the journal holds, and of tfwrap's own words. The values
 // that its run knew were masked before they were stored, so it looks only for the forms of secrets.
-func Stored(r report.Report) Report { return new(Redactor).Report(r) }
+func Stored(r report.Report) Report { return Run{new(Redactor)}.Report(r) }
 
 // Findings returns a redacted copy.
 func (r *Redactor) Findings(findings []report.Finding) []report.Finding {
-	r.walk(reflect.ValueOf(&findings).Elem(), r.String)
+	r.walk(reflect.ValueOf(&findings).Elem(), r.field)
 	return findings
 }
 

@@ -1,40 +1,207 @@
 package tfmodule
 
 import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfwrap/tfwrap/internal/planfile"
+	"github.com/tfwrap/tfwrap/internal/tfargs"
 )
 
-// SensitiveValues returns the known values of sensitive variables, and of the provider and backend
-// arguments whose names suggest a secret.
-func (m *Module) SensitiveValues() []string {
-	var secrets []string
-	keep := func(_ string, leaf Value) {
-		if text := leaf.String(); text != "" && text != EKSToken && leaf.cty.Type() != cty.Bool {
-			secrets = append(secrets, text)
-		}
-	}
-	keepSecret := func(path string, leaf Value) {
-		if namesSecret(path[strings.LastIndex(path, ".")+1:]) {
-			keep(path, leaf)
-		}
-	}
+// Secrets is what a configuration and its inputs tell of the secrets in a run.
+type Secrets struct {
+	// Sensitive are the values that the configuration or a saved plan marks, and those of variables
+	// and of provider and backend arguments whose names suggest a secret.
+	Sensitive []string
+	// Inputs are all the values in variables files and in a saved plan's variables, also those that
+	// another source overrides. Backend are those in the files of -backend-config.
+	Inputs, Backend []Setting
+	// Unknown says that a sensitive value could not be worked out, and UnreadInput that a file of
+	// values could not be read, as when it is a pipe.
+	Unknown, UnreadInput bool
+	// Generates says that the configuration has a resource whose purpose is to make or fetch a secret.
+	Generates bool
+}
+
+// Setting is one string of a file of values, under the nearest name that leads to it.
+type Setting struct{ Name, Value string }
+
+// SensitiveValues returns Secrets().Sensitive.
+func (m *Module) SensitiveValues() []string { return m.Secrets().Sensitive }
+
+// Secrets reads files and evaluates expressions each time that it is called.
+func (m *Module) Secrets() Secrets {
+	var found Secrets
+	calls := map[string][]hclsyntax.Expression{}
 	for _, s := range m.scopes {
-		for _, variable := range s.config.variables {
-			if literal(variable.Body, "sensitive").True() || literal(variable.Body, "ephemeral").True() {
-				s.eval.guard(func() cty.Value { return s.named([]string{"var", variable.Labels[0]}) }).Walk(keep)
+		if _, parsed := calls[s.dir]; !parsed {
+			calls[s.dir] = sensitiveCalls(s.dir, m.eval.Tofu)
+		}
+		found.addModule(s, calls[s.dir])
+	}
+	for _, provider := range m.ProviderBlocks() {
+		found.addByName(provider.Config)
+	}
+	if m.Backend != nil {
+		found.addByName(Of(cty.ObjectVal(m.Backend.Attrs)))
+	}
+	found.addFiles(m.scopes[0])
+	found.Generates = slices.ContainsFunc(slices.Concat(m.ResourceTypes, m.DataSourceTypes), generatesSecret)
+	found.Sensitive = sortedSet(found.Sensitive)
+	return found
+}
+
+func (found *Secrets) addModule(s *scope, marked []hclsyntax.Expression) {
+	for _, variable := range s.config.variables {
+		name := variable.Labels[0]
+		declared := literal(variable.Body, "sensitive").True() || literal(variable.Body, "ephemeral").True()
+		if declared || namesSecret(name) {
+			known := found.add(s.eval.guard(func() cty.Value { return s.named([]string{"var", name}) }))
+			found.add(s.value(argument(variable.Body, "default")))
+			found.Unknown = found.Unknown || declared && !known
+		}
+	}
+	for _, block := range s.config.named {
+		if block.Type == "output" && literal(block.Body, "sensitive").True() {
+			found.add(s.value(argument(block.Body, "value")))
+		}
+	}
+	for _, expr := range marked {
+		if found.add(s.value(expr)) {
+			continue
+		}
+		found.Unknown = true
+		// A function that is not implemented here, such as yamldecode, may stand around a file.
+		for _, call := range callsOf(expr, "file") {
+			found.Inputs = append(found.Inputs, scrape(s.value(call).String())...)
+		}
+	}
+}
+
+// add reports whether all of the value is known.
+func (found *Secrets) add(value Value) (known bool) {
+	known = true
+	value.Walk(func(_ string, leaf Value) {
+		known = known && leaf.Known()
+		if text := leaf.String(); text != "" && text != EKSToken && leaf.cty.Type() != cty.Bool {
+			found.Sensitive = append(found.Sensitive, text)
+		}
+	})
+	return known
+}
+
+func (found *Secrets) addByName(arguments Value) {
+	arguments.Walk(func(path string, leaf Value) {
+		if namesSecret(path[strings.LastIndex(path, ".")+1:]) {
+			found.add(leaf)
+		}
+	})
+}
+
+// sensitiveCalls returns the arguments of sensitive(). It parses the files anew, because Load keeps
+// few of a resource's arguments.
+func sensitiveCalls(dir string, tofu bool) (marked []hclsyntax.Expression) {
+	entries, _ := os.ReadDir(dir)
+	for _, name := range configNames(entries, tofu) {
+		path := filepath.Join(dir, name)
+		if src, _ := ReadFile(path); !bytes.Contains(src, []byte("sensitive(")) && !bytes.Contains(src, []byte("sensitive (")) {
+			continue
+		}
+		if body, _ := parseFile(path, name, configSyntax); body != nil {
+			for _, call := range callsOf(body, "sensitive") {
+				marked = append(marked, call.Args...)
 			}
 		}
 	}
-	for _, provider := range m.ProviderBlocks() {
-		provider.Config.Walk(keepSecret)
+	return marked
+}
+
+func callsOf(root hclsyntax.Node, function string) (calls []*hclsyntax.FunctionCallExpr) {
+	_ = hclsyntax.VisitAll(root, func(node hclsyntax.Node) hcl.Diagnostics {
+		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && strings.TrimPrefix(call.Name, "core::") == function {
+			calls = append(calls, call)
+		}
+		return nil
+	})
+	return calls
+}
+
+func (found *Secrets) addFiles(root *scope) {
+	dir, inv := root.eval.Dir, root.eval.Inv
+	for _, name := range slices.Concat(automaticFiles(dir), inv.Values("var-file")) {
+		found.Inputs = append(found.Inputs, found.readValues(root, tfargs.Resolve(dir, name))...)
 	}
-	if m.Backend != nil {
-		Of(cty.ObjectVal(m.Backend.Attrs)).Walk(keepSecret)
+	for _, name := range inv.Values("backend-config") {
+		if name != "" && !strings.Contains(name, "=") {
+			found.Backend = append(found.Backend, found.readValues(root, tfargs.Resolve(dir, name))...)
+		}
 	}
-	return sortedSet(secrets)
+	if plan := inv.SavedPlan(); plan != "" {
+		path := tfargs.Resolve(dir, plan)
+		for name, value := range plannedVariables(path) {
+			found.Inputs = append(found.Inputs, settingsOf(name, Of(value))...)
+		}
+		values, whole := planfile.Sensitive(path, namesSecret)
+		found.Sensitive, found.Unknown = append(found.Sensitive, values...), found.Unknown || !whole
+	}
+}
+
+func (found *Secrets) readValues(root *scope, path string) (settings []Setting) {
+	src, err := ReadFile(path)
+	if err != nil {
+		// A named pipe may be gone by now, but a file that never was gives Terraform nothing to print.
+		found.UnreadInput = found.UnreadInput || !errors.Is(err, fs.ErrNotExist) || strings.HasPrefix(path, "/dev/")
+		return nil
+	}
+	body, fault := parseFile(path, path, valuesSyntax)
+	whole := fault == nil && body != nil
+	if body != nil {
+		for name, attribute := range body.Attributes {
+			value := root.value(attribute.Expr)
+			settings, whole = append(settings, settingsOf(name, value)...), whole && value.cty.IsWhollyKnown()
+		}
+	}
+	if !whole {
+		settings = append(settings, scrape(string(src))...)
+	}
+	return settings
+}
+
+func settingsOf(name string, value Value) (settings []Setting) {
+	value.Walk(func(path string, leaf Value) {
+		text := leaf.String()
+		if text == "" || leaf.cty.Type() == cty.Bool {
+			return
+		}
+		settings = append(settings, Setting{name, text})
+		if path != "" {
+			settings = append(settings, Setting{path[strings.LastIndex(path, ".")+1:], text})
+		}
+	})
+	return settings
+}
+
+var looseSetting = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:"?([\w-]+)"?[ \t]*[=:][ \t]*)?(?:"((?:[^"\\\n]|\\.)+)|([^\s"]+))"?`)
+})
+
+// scrape takes whatever may be a value from a text that cannot be parsed.
+func scrape(text string) (settings []Setting) {
+	for _, match := range looseSetting().FindAllStringSubmatch(text, -1) {
+		settings = append(settings, Setting{match[1], match[2] + strings.Trim(match[3], "',")})
+	}
+	return settings
 }
 
 // namesSecret goes by a name's last word, so that token counts and token_file does not.
@@ -47,4 +214,10 @@ func namesSecret(name string) bool {
 		"token", "password", "passphrase", "secret", "secret_id", "_key", "apikey", "key_pem", "key_data",
 		"credentials", "jwt", "conn_str", "connection_string", "authorization",
 	}, func(ending string) bool { return strings.HasSuffix(name, ending) })
+}
+
+func generatesSecret(kind string) bool {
+	return namesSecret(kind) && !strings.Contains(kind, "kms") ||
+		slices.Contains([]string{"random_string", "random_bytes", "aws_ssm_parameter", "sops_file"}, kind) ||
+		strings.HasSuffix(kind, "secret_version") || strings.HasPrefix(kind, "vault_") && strings.Contains(kind, "secret")
 }

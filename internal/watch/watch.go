@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfwrap/tfwrap/internal/cgroup"
 	"github.com/tfwrap/tfwrap/internal/event"
+	"github.com/tfwrap/tfwrap/internal/logfacts"
 	"github.com/tfwrap/tfwrap/internal/proc"
 	"github.com/tfwrap/tfwrap/internal/report"
 )
@@ -20,6 +21,8 @@ type Options struct {
 	Cwd, RunDir string
 	// Stderr receives Terraform's log if the user asked for one and named no file.
 	Stderr io.Writer
+	// Reduce turns an error that a provider logged into facts. No line of a log leaves the watcher.
+	Reduce func(text string) logfacts.Facts
 }
 
 // Watcher follows one execution. An attempt that is repeated needs a new one. It is safe for

@@ -215,3 +215,32 @@ func TestAToolThatARunInstallsWinsOverTheBuiltIn(t *testing.T) {
 }`)
 	testenv.Contains(t, s.Tfwrap("apply", "-auto-approve").Want(0).Stdout, "the real one")
 }
+
+func TestAModuleThatInitFetchesHasItsSayOnTheFirstRun(t *testing.T) {
+	t.Parallel()
+	s := testenv.New(t, testenv.Terraform)
+	testenv.Must(t, os.Symlink(testenv.Terraform157.Path(t), filepath.Join(s.Bin, "terraform1.5.7")))
+	module := s.Write("../module.zip", string(releases.Zip(t, map[string][]byte{"main.tf": []byte(`terraform { required_version = "~> 1.5.0" }`)})))
+	s.Write("main.tf", fmt.Sprintf("module \"m\" { source = %q }\noutput \"x\" { value = 1 }", "file://"+module))
+	s.Tfwrap("apply", "-auto-approve").Want(0)
+	wantWrittenBy(s, "terraform.tfstate", testenv.Terraform157)
+}
+
+func TestASavedPlanIsAppliedByTheVersionThatMadeIt(t *testing.T) {
+	t.Parallel()
+	s := testenv.New(t, testenv.Terraform157)
+	s.Write("main.tf", "terraform { required_version = \">= 1.0\" }\noutput \"x\" { value = 1 }")
+	s.Bare("plan", "-out=saved").Want(0)
+
+	// The next job has no CLI, and there is a newer release.
+	testenv.Must(t, os.Remove(filepath.Join(s.Bin, "terraform")))
+	site := withReleaseSite(s, "")
+	site.Publish(realRelease(t, testenv.Terraform157))
+	site.Publish(releases.Release{Name: "terraform", Version: "1.15.5"})
+	s.Tfwrap("apply", "saved").Want(0)
+
+	s.Link(testenv.Terraform.Path(t))
+	s.Write(".terraform-version", "1.5.7")
+	s.Setenv("TFWRAP_OFF", "1")
+	testenv.Contains(t, s.Tfwrap("version").Want(0).Stdout, "Terraform v1.5.7")
+}

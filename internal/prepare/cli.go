@@ -2,6 +2,9 @@ package prepare
 
 import (
 	"context"
+	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/tfwrap/tfwrap/internal/config"
@@ -58,12 +61,31 @@ func (p *Project) ResolveCLI(ctx context.Context) error {
 func (p *Project) ReconsiderCLI(ctx context.Context) bool {
 	p.LoadModule()
 	request, _ := p.cliRequest()
+	request.RequiredVersions = slices.Concat(request.RequiredVersions, p.unrecordedVersions())
 	cli, err := tfcli.Resolve(ctx, request)
 	if err != nil || cli.Name != p.CLI.Name || cli.Note != "" || cli.Path == p.CLI.Path {
 		return false
 	}
 	p.CLI = cli
 	return true
+}
+
+// unrecordedVersions returns the required_version of the modules that init has fetched, and left out
+// of modules.json. Terraform 1.15 does not write that file when it refuses a module's constraint.
+func (p *Project) unrecordedVersions() []string {
+	var versions []string
+	for _, call := range p.Module.Calls {
+		if call.Read {
+			continue
+		}
+		// What follows a double slash, other than that of a scheme, is a directory of the package.
+		source, _, _ := strings.Cut(strings.Replace(call.Source, "://", ":", 1), "?")
+		_, subdir, _ := strings.Cut(source, "//")
+		dir := filepath.Join(p.DataDir, "modules", call.Key, subdir)
+		fetched := tfmodule.Load(tfmodule.Options{Dir: dir, DataDir: filepath.Join(dir, ".terraform"), Env: p.Env})
+		versions = append(versions, fetched.RequiredVersions...)
+	}
+	return versions
 }
 
 // LocalRequest returns a request for dir that causes no download, whatever is wrong with tfwrap's own

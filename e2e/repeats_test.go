@@ -239,7 +239,7 @@ func TestAQuestionAfterAWarningIsSeen(t *testing.T) {
 			testenv.Contains(t, answer(true, "x\n", "plan"), cacheError, "development overrides")
 			testenv.Contains(t, answer(false, "x\n", "plan", "-no-color", "-compact-warnings"), cacheError, "development overrides")
 			s.Write("backend.tf", "terraform {\nbackend \"local\" { path = \"moved.tfstate\" }\n}")
-			testenv.Contains(t, answer(false, "yes\n", "init"), cacheError, "copy existing state")
+			testenv.Contains(t, answer(false, "yes\n", "init"), "development overrides", "copy existing state")
 			testenv.Contains(t, s.Read("moved.tfstate"), "terraform_data")
 		})
 	}
@@ -301,7 +301,7 @@ func TestAResultThatIsHeldBackIsNeverLost(t *testing.T) {
 				job.SignalGroup(signal)
 			}
 			job.Await("Planning failed")
-			job.Await("Error: error loading the remote state")
+			job.Await("error loading the remote state")
 		})
 	}
 }

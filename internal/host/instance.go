@@ -3,7 +3,6 @@ package host
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -140,11 +139,12 @@ func (in *instance) prepare(l *life, configure *request) error {
 		return nil
 	}
 	response, err := in.setUp(l, *configure)
-	if err != nil {
-		return fmt.Errorf("it could not be configured again: %w", err)
+	if errors.Is(err, errGone) {
+		return err
 	}
-	if summary, failed := errorIn(response, configureProblems); failed {
-		return fmt.Errorf("it could not be configured again: %s", summary)
+	if err != nil || hasError(response, configureProblems) {
+		// Terraform never printed the provider's own words, so they are not quoted.
+		return errors.New("it could not be configured again")
 	}
 	return nil
 }
@@ -194,6 +194,7 @@ func (in *instance) call(ctx context.Context, r request) (message, error) {
 			return nil, err
 		}
 		response, err := l.invoke(ctx, r)
+		in.provider.sensitive.note(in.provider, r, response)
 		lost := l.lost(ctx, err)
 		if lost {
 			<-l.buried

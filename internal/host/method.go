@@ -134,13 +134,13 @@ func (r request) call() event.Call {
 	return call
 }
 
-// errorIn returns the summary of the first error among a response's diagnostics.
-func errorIn(response message, diagnostics protowire.Number) (summary string, found bool) {
-	const severityField, summaryField, severityError = 1, 2, 1
+// hasError reports whether one of a response's diagnostics is an error.
+func hasError(response message, diagnostics protowire.Number) bool {
+	const severityField, severityError = 1, 1
 	for diagnostic := range response.fields(diagnostics) {
 		if diagnostic.integer(severityField) == severityError {
-			return string(diagnostic.field(summaryField)), true
+			return true
 		}
 	}
-	return "", false
+	return false
 }

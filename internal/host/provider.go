@@ -28,6 +28,8 @@ type provider struct {
 	asking        singleflight.Group
 	// hasStarted is set once a process has made its handshake.
 	hasStarted atomic.Bool
+	// sensitive is what the schema calls sensitive in the calls so far.
+	sensitive sensitiveValues
 
 	mu sync.Mutex
 	// instances holds every instance that there has been, and pool those that no connection owns.

@@ -155,7 +155,9 @@ func TestAProcessThatCannotBeConfiguredAgainIsNotUsed(t *testing.T) {
 	r := p.plan()
 	r.Want(1)
 	p.wantCount("Read x", 1)
-	testenv.Contains(t, r.gaveUp().Reason, "could not be configured again", "faulty: Configure")
+	if reason := r.gaveUp().Reason; reason != "it could not be configured again" {
+		t.Errorf("the reason is %q", reason)
+	}
 }
 
 func TestAProcessWithAnOpenEphemeralResourceIsNotReplaced(t *testing.T) {
@@ -191,7 +193,7 @@ func TestAProviderThatWillNotStart(t *testing.T) {
 	if err == nil || len(declined.events) > 0 {
 		t.Fatalf("Start returned %v after the events %+v", err, declined.events)
 	}
-	testenv.Contains(t, err.Error(), faulty.Source+" 1.0.0 did not start", "exit status 2", "panic: faulty: Start")
+	testenv.Contains(t, err.Error(), faulty.Source+" 1.0.0 did not start", "exit status 2", "panic: ")
 
 	// Once its protocol is remembered, Terraform starts without waiting for the provider.
 	p.plan().Want(0)

@@ -48,13 +48,25 @@ func (w lockTwins) checkOut(hashes ...string) {
 	w.write(lockfile.Name, string(locks.Format(w.bare.CLI.Name)))
 }
 
-// same runs both inits, and demands this exit code of both and the same lock file, byte for byte.
+// same runs both inits, and demands this exit code of both, the same lock file, byte for byte, and
+// after a success the same output, but for its progress lines.
 func (w lockTwins) same(step string, code int, args ...string) testenv.Result {
 	w.t.Helper()
+	return w.sameIn("-no-color", step, code, args...)
+}
+
+// sameIn is same with a flag that chooses the format.
+func (w lockTwins) sameIn(format, step string, code int, args ...string) testenv.Result {
+	w.t.Helper()
 	w.t.Log(step)
-	args = append([]string{"init", "-no-color"}, args...)
-	w.bare.Bare(args...).Want(code)
-	result := w.wrapped.Tfwrap(args...).Want(code)
+	args = append([]string{"init", format}, args...)
+	bare, result := w.bare.Bare(args...).Want(code), w.wrapped.Tfwrap(args...).Want(code)
+	if code == 0 {
+		got, want := remarks(w.wrapped, result), remarks(w.bare, bare)
+		if !slices.Equal(got, want) {
+			w.t.Fatalf("%s: init said\n%s\nand the bare one\n%s", step, strings.Join(got, "\n"), strings.Join(want, "\n"))
+		}
+	}
 	want, _ := os.ReadFile(w.bare.Path(lockfile.Name))
 	if got, _ := os.ReadFile(w.wrapped.Path(lockfile.Name)); string(got) != string(want) {
 		w.t.Fatalf("%s: the lock file is\n%s\nand the bare CLI's is\n%s", step, got, want)
@@ -62,10 +74,13 @@ func (w lockTwins) same(step string, code int, args ...string) testenv.Result {
 	return result
 }
 
-// supplied is same for an init that succeeds with every provider supplied by tfwrap.
+// supplied is same for an init that succeeds, in which the CLI downloads and unpacks nothing.
 func (w lockTwins) supplied(step string, args ...string) {
 	w.t.Helper()
-	testenv.Lacks(w.t, w.same(step, 0, args...).Stdout, "- Finding", "- Installing", "- Reusing", "- Using")
+	said := w.same(step, 0, args...).Stdout
+	if !strings.Contains(said, "Incomplete lock file") { // for that warning the CLI needs a part in it
+		testenv.Lacks(w.t, said, "- Finding", "- Installing", "- Reusing", "- Using")
+	}
 	if got, want := installedPackages(w.wrapped), installedPackages(w.bare); !slices.Equal(got, want) {
 		w.t.Fatalf("%s: installed %q, and the bare CLI %q", step, got, want)
 	}
@@ -167,7 +182,8 @@ func TestLockFileIsAsABareInitLeavesItFromEverySource(t *testing.T) {
 					w.checkOut(mac.ZH)
 					w.supplied("zh alone")
 				} else {
-					w.supplied("written on a Mac, and read-only", "-lockfile=readonly")
+					testenv.Contains(t, w.same("written on a Mac, and read-only", 0, "-lockfile=readonly").Stdout, "not updated")
+					w.remove(".terraform")
 					w.supplied("written on a Mac")
 				}
 				w.checkOut(own.H1)
@@ -209,6 +225,12 @@ func TestLockFileFollowsTheConfigurationAsWithABareInit(t *testing.T) {
 		w.same("a provider that only the state names", 0)
 		w.remove(".terraform")
 		w.supplied("that provider, once it is locked")
+		for _, resave := range []*strings.Replacer{strings.NewReplacer("\n", "\r\n"), strings.NewReplacer("# This file", "\ufeff# This file")} {
+			w.write(lockfile.Name, resave.Replace(w.bare.Read(lockfile.Name)))
+			w.supplied("a lock file that an editor has saved")
+		}
+		w.write("override.tf", requiring("gamma=5.0.0", "alpha=< 2"))
+		w.supplied("an override file")
 		w.write("main.tf", "this is not HCL")
 		w.same("a broken configuration", 1)
 	})

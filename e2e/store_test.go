@@ -7,12 +7,14 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/tfwrap/tfwrap/internal/clone"
 	"github.com/tfwrap/tfwrap/internal/lockfile"
 	"github.com/tfwrap/tfwrap/internal/report"
 	"github.com/tfwrap/tfwrap/internal/standin/registry"
@@ -40,15 +42,31 @@ func storedPackages(s *testenv.Sandbox) (entries []store.Entry) {
 	return entries
 }
 
-// providerCopies returns the provider programs beneath a directory that are files, not links.
+// providerCopies returns the provider programs beneath a directory, and of hard links only the first.
 func providerCopies(t *testing.T, dir string) (copies []string) {
+	var seen []os.FileInfo
 	testenv.Must(t, filepath.WalkDir(dir, func(path string, entry os.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() && strings.HasPrefix(entry.Name(), "terraform-provider-") {
-			copies = append(copies, path)
+		if err != nil || !entry.Type().IsRegular() || !strings.HasPrefix(entry.Name(), "terraform-provider-") {
+			return err
+		}
+		info, err := entry.Info()
+		if err == nil && !slices.ContainsFunc(seen, func(other os.FileInfo) bool { return os.SameFile(info, other) }) {
+			seen, copies = append(seen, info), append(copies, path)
 		}
 		return err
 	}))
 	return copies
+}
+
+// wantCopies counts the copies beneath a directory, unless its file system has reflinks, which stat cannot tell from copies.
+func wantCopies(t *testing.T, dir string, want int) {
+	t.Helper()
+	probe := filepath.Join(testenv.ShortTempDir(t), "probe")
+	original := testenv.WriteFile(t, probe+"/terraform-provider-x", "x")
+	testenv.Must(t, clone.Share(filepath.Dir(original), probe+"-shared"))
+	if copies := providerCopies(t, dir); len(copies) != want && len(providerCopies(t, filepath.Dir(probe))) == 1 {
+		t.Errorf("want %d copies: %q", want, copies)
+	}
 }
 
 func wantDownloads(t *testing.T, server *registry.Server, want int) {
@@ -99,9 +117,7 @@ func TestSixteenColdRunsShareOneDownloadAndOneCopy(t *testing.T) {
 				t.Fatalf("%d runs failed, the first with:\n%s", len(failures), failures[0])
 			}
 			wantDownloads(t, server, before+2)
-			if copies := providerCopies(t, filepath.Dir(s.Dir)); len(copies) != 2 {
-				t.Errorf("want one copy of each provider: %q", copies)
-			}
+			wantCopies(t, filepath.Dir(s.Dir), 2)
 			if os.Getenv("TFWRAP_TEST_COMPARE") != "" {
 				before = server.Requests(".zip")
 				failures := planInParallel(cold(t), "terraform init && terraform plan -no-color")
@@ -213,7 +229,9 @@ func TestADamagedEntryIsFetchedAgain(t *testing.T) {
 		},
 	} {
 		testenv.Must(t, damage(providerCopies(t, s.Home)[0]))
-		s.Tfwrap([]string{"plan", "validate"}[i%2]).Want(0)
+		s.Tfwrap([]string{"plan", "validate"}[i%2]).Want(0) // mends the project, if it has the same file
+		testenv.Must(t, os.RemoveAll(s.Path(".terraform")))
+		s.Tfwrap("validate").Want(0)
 		wantDownloads(t, server, i+2)
 	}
 	if s.Read(lockfile.Name) != lock {
@@ -235,7 +253,10 @@ resource "null_resource" "x" {
 	testenv.Contains(t, s.Tfwrap("cache", "gc").Want(0).Stderr, "removed 0 packages", "kept 2 packages")
 	testenv.Contains(t, s.Tfwrap("cache", "gc", "--max-size=20").Want(1).Stderr, `"20" is not a size`)
 	testenv.Contains(t, s.Tfwrap("cache", "gc", "--max-size=1kB").Want(0).Stderr, "removed 2 packages")
-	s.Tfwrap("-chdir=unused", "validate").Want(0)
+	for _, dir := range []string{"-chdir=unused", "-chdir=."} { // each finds that its package is gone
+		testenv.Must(t, os.RemoveAll(s.Path(strings.TrimPrefix(dir, "-chdir=")+"/.terraform")))
+		s.Tfwrap(dir, "validate").Want(0)
+	}
 
 	apply := testenv.Start(t, s.Command(testenv.Tfwrap(t), "apply", "-no-color", "saved"))
 	apply.Await("(local-exec): waiting")

@@ -3,6 +3,7 @@
 package cliconfig
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -26,7 +27,22 @@ type Config struct {
 	tokens       map[svchost.Hostname]string
 	services     map[svchost.Hostname]map[string]string
 	helpers      map[string][]string
+	cache        PluginCache
 }
+
+// PluginCache is the directory in which the CLI keeps providers for all projects.
+type PluginCache struct {
+	// Dir is "" if there is none. It may be relative to the directory that the CLI works in.
+	Dir string
+	// MayBreakLockFile lets the CLI take a cached package that the lock file does not vouch for.
+	MayBreakLockFile bool
+}
+
+// The variables that set the plugin cache, over what the files say.
+const (
+	PluginCacheVariable = "TF_PLUGIN_CACHE_DIR"
+	MayBreakVariable    = "TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE"
+)
 
 // Load reads the files that the named CLI, "terraform" or "tofu", would read if started in cwd.
 // An error means that the CLI would complain too, or that tfwrap cannot tell what it would do.
@@ -36,6 +52,7 @@ func Load(env environ.Env, cwd, cliName string) (*Config, error) {
 		tokens:   map[svchost.Hostname]string{},
 		services: map[svchost.Hostname]map[string]string{},
 		helpers:  map[string][]string{},
+		cache:    PluginCache{env.Get(PluginCacheVariable), env.Get(MayBreakVariable) != "" && env.Get(MayBreakVariable) != "0"},
 	}
 	for _, path := range c.places.files() {
 		if err := c.read(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -52,6 +69,9 @@ func (c *Config) DevOverrides() []string {
 	}
 	return c.installation.devOverrides
 }
+
+// PluginCache returns the settings of the plugin cache.
+func (c *Config) PluginCache() PluginCache { return c.cache }
 
 // Services returns the URLs, by service name, that a host block gives in place of discovery.
 func (c *Config) Services(host svchost.Hostname) (map[string]string, bool) {
@@ -89,6 +109,9 @@ func (c *Config) parse(text []byte) (err error) {
 	if err := c.decodeHosts(file); err != nil {
 		return err
 	}
+	if err := c.decodeCache(file); err != nil {
+		return err
+	}
 	for _, block := range file.Node.(*ast.ObjectList).Items {
 		if keyOf(block) != "provider_installation" {
 			continue
@@ -101,6 +124,16 @@ func (c *Config) parse(text []byte) (err error) {
 		}
 	}
 	return nil
+}
+
+func (c *Config) decodeCache(file *ast.File) error {
+	var decoded struct {
+		Dir      string `hcl:"plugin_cache_dir"`
+		MayBreak bool   `hcl:"plugin_cache_may_break_dependency_lock_file"`
+	}
+	err := hcl.DecodeObject(&decoded, file)
+	c.cache = PluginCache{cmp.Or(c.cache.Dir, os.Expand(decoded.Dir, c.places.env.Get)), c.cache.MayBreakLockFile || decoded.MayBreak}
+	return err
 }
 
 func (c *Config) decodeHosts(file *ast.File) error {

@@ -109,7 +109,7 @@ func (c *Client) transfer(request *http.Request, receive func(*http.Response) er
 		if errors.Is(err, errStalled) {
 			stalls++
 		}
-		if attempt == attempts-1 || stalls == maxStalls || !worthAnotherTry(ctx, response, err) {
+		if c.impatient || attempt == attempts-1 || stalls == maxStalls || !worthAnotherTry(ctx, response, err) {
 			return Explain(request.URL, err)
 		}
 		select {

@@ -48,6 +48,8 @@ type Client struct {
 	options Options
 	// once makes one attempt at a request, and retrying several.
 	once, retrying *http.Client
+	// impatient is set by Once.
+	impatient bool
 }
 
 // New does no work: certificates are read at the first request.
@@ -64,6 +66,13 @@ func New(options Options) *Client {
 		CheckRetry: shouldRetry, Backoff: backoff, ErrorHandler: retryablehttp.PassthroughErrorHandler,
 	}
 	return &Client{options: options, once: once, retrying: retrying.StandardClient()}
+}
+
+// Once returns a client whose downloads are tried only once, for what a run can do without.
+func (c *Client) Once() *Client {
+	impatient := *c
+	impatient.impatient = true
+	return &impatient
 }
 
 // HTTP returns a client that retries a request until its response begins, and ends a stalled body.

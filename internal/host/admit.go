@@ -1,11 +1,8 @@
 package host
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -84,11 +81,7 @@ func admitConfiguration(o Options) error {
 		return fmt.Errorf("the %s backend may use remote operations", o.Module.Backend.Type)
 	}
 	// A provider that stores the state writes to it, and Terraform records how it was supplied.
-	var initialised struct {
-		StateStore *struct{} `json:"state_store"`
-	}
-	record, _ := os.ReadFile(filepath.Join(o.DataDir, "terraform.tfstate"))
-	if json.Unmarshal(record, &initialised) == nil && initialised.StateStore != nil {
+	if providers.StoresState(o.DataDir) {
 		return errors.New("a provider stores the state")
 	}
 	return nil

@@ -93,12 +93,12 @@ func IsPlatform(name string) bool {
 
 func (m filesystemMirror) identity() string { return m.dir }
 
-func (m filesystemMirror) versions(context.Context) (versions.List, error) {
+func (m filesystemMirror) versions(context.Context) (Offer, error) {
 	list := make(versions.List, len(m.packages))
 	for i, pkg := range m.packages {
 		list[i] = pkg.version
 	}
-	return list, nil
+	return Offer{Versions: list}, nil
 }
 
 func (m filesystemMirror) find(_ context.Context, version versions.Version, platform string) (Package, error) {

@@ -23,12 +23,12 @@ type networkMirror struct {
 
 func (m networkMirror) identity() string { return "mirror " + m.base }
 
-func (m networkMirror) versions(ctx context.Context) (versions.List, error) {
+func (m networkMirror) versions(ctx context.Context) (Offer, error) {
 	index, _, err := askMirror[struct{ Versions map[string]struct{} }](ctx, m, "index.json")
 	if isMissing(err) {
-		return nil, ErrNotFound
+		return Offer{}, ErrNotFound
 	}
-	return parseVersions(slices.Collect(maps.Keys(index.Versions))), err
+	return Offer{Versions: parseVersions(slices.Collect(maps.Keys(index.Versions)))}, err
 }
 
 // find does not pass a 404 on to the next source, since the CLI does not.

@@ -22,6 +22,11 @@ import (
 // ErrNotFound says that no source has a provider, or none has it in that version and for that platform.
 var ErrNotFound = errors.New("no source of the CLI configuration has it")
 
+// ErrAlias says that a provider's host stands for that of the cloud or remote backend, which only the CLI knows.
+var ErrAlias = errors.New(aliasHost + " stands for the host of the backend")
+
+const aliasHost = "localterraform.com"
+
 // Finder knows the sources of one CLI in one directory. It is safe for concurrent use.
 type Finder struct {
 	Config *cliconfig.Config
@@ -31,8 +36,6 @@ type Finder struct {
 	// Dir is where the CLI works. PluginDirs are init's -plugin-dir, which replace every other source.
 	Dir        string
 	PluginDirs []string
-	// Warn is given what a registry has to say of a provider, such as that it is deprecated.
-	Warn func(text string)
 }
 
 // Package is where one provider release is to be had. One of Dir, File and URL is set.
@@ -52,11 +55,32 @@ type Claims struct {
 	// Signed are those of the release's signed list, and Listed those that a registry gives unsigned.
 	Signed []string `json:"signed,omitempty"`
 	Listed []string `json:"listed,omitempty"`
+	// Unsigned says that the list has no signature, and Expired that its key or signature has expired.
+	Unsigned bool `json:"unsigned,omitempty"`
+	Expired  bool `json:"expired,omitempty"`
+}
+
+// Offer is what the sources list of a provider.
+type Offer struct {
+	Versions versions.List
+	// Warned says that a registry has something to say of the provider, such as that it is deprecated.
+	Warned bool
+}
+
+// Newest returns the latest of the allowed versions.
+func (o Offer) Newest(allowed versions.Set) (versions.Version, error) {
+	o.Versions.Sort()
+	for _, version := range slices.Backward(o.Versions) {
+		if allowed.Has(version) {
+			return version, nil
+		}
+	}
+	return versions.Unspecified, ErrNotFound
 }
 
 type source interface {
 	// versions and find return ErrNotFound to pass the question on to the next source.
-	versions(ctx context.Context) (versions.List, error)
+	versions(ctx context.Context) (Offer, error)
 	find(ctx context.Context, version versions.Version, platform string) (Package, error)
 	// identity differs for two sources that may answer differently.
 	identity() string
@@ -87,9 +111,13 @@ func (f *Finder) Chain(provider tfaddr.Provider) (Chain, error) {
 		case cliconfig.NetworkMirror:
 			chain = append(chain, networkMirror{f, method.Location, provider})
 		case cliconfig.Direct:
-			if !method.Fallback || !foundLocally {
-				chain = append(chain, &registry{Finder: f, provider: provider})
+			if method.Fallback && foundLocally {
+				continue
 			}
+			if provider.Hostname == aliasHost {
+				return nil, ErrAlias
+			}
+			chain = append(chain, &registry{Finder: f, provider: provider})
 		default:
 			return nil, fmt.Errorf("tfwrap does not read from a %s", method.Kind)
 		}
@@ -116,23 +144,16 @@ func (c Chain) Identity() string {
 	return fmt.Sprintf("%q", names)
 }
 
-// Newest returns the latest of the allowed versions that any source has.
-func (c Chain) Newest(ctx context.Context, allowed versions.Set) (versions.Version, error) {
-	var all versions.List
+// Offer asks every source.
+func (c Chain) Offer(ctx context.Context) (all Offer, err error) {
 	for _, s := range c {
 		some, err := s.versions(ctx)
 		if err != nil && !errors.Is(err, ErrNotFound) {
-			return versions.Unspecified, err
+			return Offer{}, err
 		}
-		all = append(all, some...)
+		all = Offer{append(all.Versions, some.Versions...), all.Warned || some.Warned}
 	}
-	all.Sort()
-	for _, version := range slices.Backward(all) {
-		if allowed.Has(version) {
-			return version, nil
-		}
-	}
-	return versions.Unspecified, ErrNotFound
+	return all, nil
 }
 
 // Find returns the package of the first source that has one. A registry's signature is checked here.

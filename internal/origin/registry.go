@@ -85,19 +85,16 @@ func askRegistry[T any](ctx context.Context, r *registry, path string) (answer T
 	return answer, from, err
 }
 
-func (r *registry) versions(ctx context.Context) (versions.List, error) {
+func (r *registry) versions(ctx context.Context) (Offer, error) {
 	answer, _, err := askRegistry[struct {
 		Versions []struct{ Version string }
 		Warnings []string
 	}](ctx, r, "versions")
-	for _, warning := range answer.Warnings {
-		r.Warn(fmt.Sprintf("the registry says of %s: %q", r.provider, warning))
-	}
 	texts := make([]string, len(answer.Versions))
 	for i, release := range answer.Versions {
 		texts[i] = release.Version
 	}
-	return parseVersions(texts), err
+	return Offer{parseVersions(texts), len(answer.Warnings) > 0}, err
 }
 
 func (r *registry) find(ctx context.Context, version versions.Version, platform string) (Package, error) {
@@ -125,7 +122,7 @@ func (r *registry) find(ctx context.Context, version versions.Version, platform 
 		return Package{}, err
 	}
 	rules := r.rules()
-	if pkg.Signed, err = rules.verify(answer, sums, signature); err != nil {
+	if err := rules.verify(answer, sums, signature, &pkg.Claims); err != nil {
 		return Package{}, err
 	}
 	if rules.keysOptional {

@@ -36,51 +36,56 @@ func (r *registry) rules() signingRules {
 	}
 }
 
-// verify checks that the list of sums is signed and holds the package's, and returns all of the list.
-func (rules signingRules) verify(answer download, sums, signature []byte) ([]string, error) {
-	if keys := answer.SigningKeys.Keys; len(keys) > 0 || !rules.keysOptional {
-		if err := rules.checkSignature(keys, sums, signature); err != nil {
-			return nil, err
+// verify checks that the list of sums is signed and holds the package's, and adds all of it to claims.
+func (rules signingRules) verify(answer download, sums, signature []byte, claims *Claims) (err error) {
+	keys := answer.SigningKeys.Keys
+	if claims.Unsigned = len(keys) == 0 && rules.keysOptional; !claims.Unsigned {
+		if claims.Expired, err = rules.checkSignature(keys, sums, signature); err != nil {
+			return err
 		}
 	}
-	var all []string
 	byName := map[string]string{}
 	for line := range strings.Lines(string(sums)) {
 		words := strings.Fields(strings.ToLower(line))
 		if len(words) < 2 || !lockfile.IsHash("zh:"+words[0]) {
-			return nil, fmt.Errorf("the list of checksums has the line %.80q", line)
+			return fmt.Errorf("the list of checksums has the line %.80q", line)
 		}
-		all = append(all, "zh:"+words[0])
+		claims.Signed = append(claims.Signed, "zh:"+words[0])
 		if name := strings.Fields(line)[1]; byName[name] == "" {
 			byName[name] = words[0]
 		}
 	}
 	if sum := byName[answer.Filename]; sum == "" || sum != strings.ToLower(answer.Shasum) {
-		return nil, Forged(fmt.Errorf("the registry gives the checksum %q for %q, and the signed list gives %q", answer.Shasum, answer.Filename, sum))
+		return Forged(fmt.Errorf("the registry gives the checksum %q for %q, and the signed list gives %q", answer.Shasum, answer.Filename, sum))
 	}
-	return all, nil
+	return nil
 }
 
-func (rules signingRules) checkSignature(keys []signingKey, sums, signature []byte) error {
+// checkSignature reports whether only a key or a signature that has expired vouches for the list.
+func (rules signingRules) checkSignature(keys []signingKey, sums, signature []byte) (expired bool, err error) {
 	for _, key := range keys {
 		ring, err := openpgp.ReadArmoredKeyRing(strings.NewReader(key.Armour))
 		if err != nil {
-			return fmt.Errorf("read the registry's signing key: %w", err)
+			return false, fmt.Errorf("read the registry's signing key: %w", err)
 		}
 		_, err = openpgp.CheckDetachedSignature(ring, bytes.NewReader(sums), bytes.NewReader(signature), nil)
 		_, wrong := errors.AsType[pgperrors.SignatureError](err)
 		switch {
-		case err == nil,
-			rules.expiredKey && errors.Is(err, pgperrors.ErrKeyExpired),
+		case err == nil:
+			return false, nil
+		case rules.expiredKey && errors.Is(err, pgperrors.ErrKeyExpired),
 			rules.expiredSignature && errors.Is(err, pgperrors.ErrSignatureExpired):
-			return nil
+			expired = true // a later key may be the same one, renewed
 		case wrong:
-			return Forged(fmt.Errorf("the signature of the list of checksums is wrong: %w", err))
+			return false, Forged(fmt.Errorf("the signature of the list of checksums is wrong: %w", err))
 		case !errors.Is(err, pgperrors.ErrUnknownIssuer):
-			return fmt.Errorf("check the signature of the list of checksums: %w", err)
+			return false, fmt.Errorf("check the signature of the list of checksums: %w", err)
 		}
 	}
-	return Forged(errors.New("the list of checksums is signed by none of the keys that the registry gives"))
+	if !expired {
+		return false, Forged(errors.New("the list of checksums is signed by none of the keys that the registry gives"))
+	}
+	return true, nil
 }
 
 // Forged is the failure of a package that is not what its source says it is.

@@ -7,65 +7,96 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/apparentlymart/go-versions/versions"
 
 	"github.com/tfwrap/tfwrap/internal/lockfile"
 	"github.com/tfwrap/tfwrap/internal/origin"
 	"github.com/tfwrap/tfwrap/internal/tfcli"
-	"github.com/tfwrap/tfwrap/internal/treesum"
 )
 
-const terraformRegistry = "registry.terraform.io/"
+const (
+	terraformRegistry = "registry.terraform.io/"
+	// confirmWithin is how long an init waits for sources that it may not need.
+	confirmWithin = 5 * time.Second
+)
 
 // choice is what an init is to do about one provider.
 type choice struct {
-	// Provider is its entry in the lock file afterwards.
+	// Provider is its entry in the lock file afterwards, and prior the one before, if it has this version.
 	lockfile.Provider
-	// dir is the package to link to, or "" if the project has the right one already.
-	dir string
+	prior lockfile.Provider
+	// pkg is the package to install. Its dir is "" if the project has the right one already.
+	pkg unpacked
 	// configured is false for a provider that is only locked: the state may still need it.
 	configured bool
-	// doubt is why the provider is left to Terraform.
+	// warned says that a registry has a warning about it.
+	warned bool
+	role   role
+	// doubt is why the provider is left to the CLI.
 	doubt error
 }
 
-// chooseAll returns the providers that tfwrap supplies. It changes nothing in the project.
+// role is the part that the CLI plays for a provider.
+type role int
+
+const (
+	// unmanaged providers are not looked for, and not hashed.
+	unmanaged role = iota
+	// preinstalled ones are in the project when the CLI starts, so that it checks them but fetches nothing.
+	preinstalled
+	// cached ones are installed by the CLI, from a plugin cache that tfwrap has filled.
+	cached
+	// left ones are the CLI's alone.
+	left
+)
+
+func (c *choice) leave(why error) { c.role, c.doubt = left, why }
+
+// changes reports whether the CLI would write the lock file on this provider's account.
+func (c choice) changes() bool { return !isSameEntry(c.prior, c.Provider) }
+
+func isSameEntry(a, b lockfile.Provider) bool {
+	return a.Version == b.Version && slices.Equal(lockfile.Sorted(a.Hashes), lockfile.Sorted(b.Hashes))
+}
+
+// chooseAll returns a choice for each provider that is required or locked. It changes nothing in the project.
 func (s *session) chooseAll(ctx context.Context, required map[string][]string, locks *lockfile.File) ([]choice, error) {
 	var choices []choice
 	for _, source := range slices.Sorted(maps.Keys(required)) {
 		choices = append(choices, choice{Provider: lockfile.Provider{Source: source}, configured: true})
 	}
 	for _, locked := range locks.Providers {
-		// The CLIs differ on whether an upgrade reaches such a provider, and OpenTofu renames Terraform's.
-		left := s.Inv.Bool("upgrade") || s.CLI.Name == tfcli.Tofu && strings.HasPrefix(locked.Source, terraformRegistry)
-		if _, configured := required[locked.Source]; !configured && !left {
+		if _, configured := required[locked.Source]; !configured {
 			choices = append(choices, choice{Provider: lockfile.Provider{Source: locked.Source}})
 		}
 	}
 	err := each(ctx, choices, func(ctx context.Context, c *choice) error {
-		if c.doubt = s.choose(ctx, c, required[c.Source], locks); c.doubt != nil && s.ends(ctx, c.doubt) {
-			return c.doubt
+		if err := s.choose(ctx, c, required[c.Source], locks); err != nil {
+			// What is only locked is most often about to be dropped, and then needs no source.
+			if c.configured && s.ends(ctx, err) {
+				return err
+			}
+			c.leave(err)
 		}
 		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	return slices.DeleteFunc(choices, func(c choice) bool {
-		if c.doubt != nil && c.configured {
-			s.say("left to %s: %v", s.CLI.Name, c.doubt)
-		}
-		return c.doubt != nil
-	}), nil
+	return choices, err
 }
 
 // choose makes the decisions, and the checks, that the CLI makes for one provider.
 func (s *session) choose(ctx context.Context, c *choice, demands []string, locks *lockfile.File) error {
-	prior, err := s.chooseVersion(ctx, c, demands, locks)
+	// The CLIs differ on whether an upgrade reaches such a provider, and OpenTofu renames Terraform's.
+	if !c.configured && (s.Inv.Bool("upgrade") || s.CLI.Name == tfcli.Tofu && strings.HasPrefix(c.Source, terraformRegistry)) {
+		return errors.New("it is not in the configuration")
+	}
+	prior, how, err := s.chooseVersion(ctx, c, demands, locks)
 	if err != nil {
 		return fmt.Errorf("provider %s: %w", c.Source, err)
 	}
 	if prior.Version == c.Version {
-		c.Hashes = lockfile.Checkable(prior.Hashes)
+		c.prior, c.Hashes = prior, lockfile.Checkable(prior.Hashes)
 		if s.hasAlready(ctx, c.Provider) {
 			if c.Hashes = prior.Hashes; !s.isTofuSince("1.10.0") {
 				c.Constraints = prior.Constraints
@@ -73,27 +104,34 @@ func (s *session) choose(ctx context.Context, c *choice, demands []string, locks
 			return nil
 		}
 	}
-	pkg, err := s.obtain(ctx, c.Provider)
+	if !c.configured {
+		how = storeOnly
+	}
+	var inCache bool
+	if c.pkg, inCache, err = s.fromUsersCache(ctx, c.Provider); !inCache {
+		c.pkg, err = s.obtain(ctx, c.Provider, how)
+	}
 	if err != nil {
 		return err
 	}
-	if isSamePlace(pkg.dir, linkPath(s.DataDir, c.Provider)) {
+	if isSamePlace(c.pkg.dir, installPath(s.DataDir, c.Provider)) {
 		return fmt.Errorf("provider %s would be installed over its own mirror", c.Source)
 	}
-	c.dir, c.Hashes = pkg.dir, append(c.Hashes, s.recorded(pkg.contents, pkg.claims)...)
+	c.Hashes = append(c.Hashes, s.recorded(c.pkg.contents, c.pkg.claims)...)
 	return nil
 }
 
-// chooseVersion sets the version and the constraints, and returns the entry that the lock file has.
-func (s *session) chooseVersion(ctx context.Context, c *choice, demands []string, locks *lockfile.File) (prior lockfile.Provider, err error) {
+// chooseVersion sets the version and the constraints. It returns the entry that the lock file has, and
+// whether the servers are to be asked about the package.
+func (s *session) chooseVersion(ctx context.Context, c *choice, demands []string, locks *lockfile.File) (prior lockfile.Provider, how reach, err error) {
 	constraint, err := parseConstraint(demands)
 	if err != nil {
-		return prior, err
+		return prior, how, err
 	}
 	c.Constraints = constraint.String()
 	prior, locked := locks.Find(c.Source)
 	if !locked && s.isReadOnly() {
-		return prior, errors.New("it is not in the lock file, which is read-only")
+		return prior, how, errors.New("it is not in the lock file, which is read-only")
 	}
 	// OpenTofu keeps the version, but not the hashes, that Terraform locked for a provider of HashiCorp's.
 	if name, ok := strings.CutPrefix(c.Source, s.CLI.DefaultRegistry()+"/hashicorp/"); ok && !locked {
@@ -101,35 +139,60 @@ func (s *session) chooseVersion(ctx context.Context, c *choice, demands []string
 		prior.Hashes = nil
 	}
 	if locked && !s.Inv.Bool("upgrade") {
-		if version, err := origin.ParseVersion(prior.Version); err != nil || !constraint.allowed().Has(version) {
-			return prior, fmt.Errorf("the locked version %s does not meet %q", prior.Version, c.Constraints)
+		version, err := origin.ParseVersion(prior.Version)
+		if err != nil || !constraint.allowed().Has(version) {
+			return prior, how, fmt.Errorf("the locked version %s does not meet %q", prior.Version, c.Constraints)
 		}
 		c.Version = prior.Version
-		return prior, nil
+		how, err = s.confirm(ctx, c, version)
+		return prior, how, err
 	}
 	if err := s.permit(c.Provider); err != nil {
-		return prior, err
+		return prior, how, err
 	}
 	r, err := s.sources(c.Source)
 	if err != nil {
-		return prior, err
+		return prior, how, err
 	}
-	if r.source != c.Source {
-		return prior, fmt.Errorf("the CLI knows it as %s", r.source)
+	offer, err := r.chain.Offer(ctx)
+	if err != nil {
+		return prior, how, err
 	}
-	newest, err := r.chain.Newest(ctx, constraint.allowed())
-	c.Version = newest.String()
-	return prior, err
+	newest, err := offer.Newest(constraint.allowed())
+	if c.Version, c.warned = newest.String(), offer.Warned; s.Output != nil {
+		how = preferServer
+	}
+	return prior, how, err
 }
 
-// hasAlready reports whether the project holds a package that matches the entry.
-func (s *session) hasAlready(ctx context.Context, locked lockfile.Provider) bool {
-	path := linkPath(s.DataDir, locked)
-	if len(locked.Hashes) == 0 || s.isBroken(ctx, path) {
-		return false
+// confirm asks, as a bare init does, whether a locked version is still on offer, and with what warnings.
+// Sources that give no answer do not fail an init that has no need of them.
+func (s *session) confirm(ctx context.Context, c *choice, version versions.Version) (reach, error) {
+	if s.Output == nil || s.isTofuSince("1.12.0") && s.inUsersCache(c.Provider) != "" {
+		return preferStore, nil
 	}
-	sum, err := treesum.Sum(path, s.Memo)
-	return err == nil && slices.Contains(locked.Hashes, sum)
+	r, err := s.release(c.Provider)
+	if err != nil {
+		return preferStore, err
+	}
+	impatient := *r.finder
+	impatient.Fetch = s.Fetch.Once()
+	chain, err := impatient.Chain(r.address)
+	if err != nil {
+		return preferStore, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, confirmWithin)
+	defer cancel()
+	offer, err := chain.Offer(ctx)
+	if err != nil {
+		s.say("%s %s is taken from the lock file alone: %v", c.Source, c.Version, err)
+		return preferStore, nil
+	}
+	if _, err := offer.Newest(versions.Only(version)); err != nil {
+		return preferStore, fmt.Errorf("no source offers the locked version %s", version)
+	}
+	c.warned = offer.Warned
+	return preferServer, nil
 }
 
 func (s *session) isReadOnly() bool {

@@ -1,8 +1,9 @@
-// Package providers puts the providers of a project into the store, has Terraform link to them, and
+// Package providers puts the providers of a project into the store, shares them with the project, and
 // leaves the lock file as a bare init would have.
 package providers
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -22,7 +23,7 @@ const thisPlatform = runtime.GOOS + "_" + runtime.GOARCH
 // Package is a locked provider, and where a project has it.
 type Package struct {
 	lockfile.Provider
-	// Dir is the package under the data directory, often a link. It is "" if there is none.
+	// Dir is the package under the data directory. It is "" if there is none.
 	Dir string
 	// Binary is the file that Terraform would run, or "".
 	Binary string
@@ -40,7 +41,7 @@ func Installed(dir, dataDir string) ([]Package, error) {
 	packages := make([]Package, len(locks.Providers))
 	for i, locked := range locks.Providers {
 		packages[i].Provider = locked
-		place := linkPath(dataDir, locked)
+		place := installPath(dataDir, locked)
 		if files, err := os.ReadDir(place); err == nil {
 			packages[i].Dir, packages[i].Binary = place, binary(place, locked.Source, files)
 		}
@@ -48,9 +49,34 @@ func Installed(dir, dataDir string) ([]Package, error) {
 	return packages, nil
 }
 
-// linkPath is where Terraform looks for a provider's package.
-func linkPath(dataDir string, locked lockfile.Provider) string {
-	return filepath.Join(dataDir, "providers", locked.Source, locked.Version, thisPlatform)
+// StoresState reports whether a directory was initialised with a provider as its state store.
+func StoresState(dataDir string) bool {
+	var initialised struct {
+		StateStore *struct{} `json:"state_store"`
+	}
+	record, _ := os.ReadFile(filepath.Join(dataDir, "terraform.tfstate"))
+	return json.Unmarshal(record, &initialised) == nil && initialised.StateStore != nil
+}
+
+// present returns every package that a project has for this platform, locked or not.
+func present(dataDir string) (packages []lockfile.Provider) {
+	paths, _ := fs.Glob(os.DirFS(filepath.Join(dataDir, "providers")), "*/*/*/*/*")
+	for _, relative := range paths {
+		if release, ok := strings.CutSuffix(relative, "/"+thisPlatform); ok {
+			packages = append(packages, lockfile.Provider{Source: path.Dir(release), Version: path.Base(release)})
+		}
+	}
+	return packages
+}
+
+// installPath is where Terraform looks for a provider's package.
+func installPath(dataDir string, locked lockfile.Provider) string {
+	return packagePath(filepath.Join(dataDir, "providers"), locked)
+}
+
+// packagePath is a package's place in a project's providers, or in a plugin cache.
+func packagePath(root string, locked lockfile.Provider) string {
+	return filepath.Join(root, locked.Source, locked.Version, thisPlatform)
 }
 
 // binary picks as Terraform does: the first file that is named after the provider.

@@ -1,6 +1,7 @@
 package providers
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,8 +56,14 @@ type session struct {
 	Installer
 	Project
 	// finder reads the CLI configuration when it is first needed, which on most runs is never.
-	finder   func() (*origin.Finder, error)
+	finder func() (*origin.Finder, error)
+
+	// ownsCache says that this init holds the turn for the project's own plugin cache.
+	ownsCache bool
+
 	speaking sync.Mutex
+	// abandoned says that Init has returned, and that the work it left behind must say nothing more.
+	abandoned bool
 }
 
 func (i Installer) open(p Project) *session {
@@ -65,7 +72,7 @@ func (i Installer) open(p Project) *session {
 		configuration, err := cliconfig.Load(i.Env, p.Cwd, i.CLI.Name)
 		return &origin.Finder{
 			Config: configuration, Fetch: i.Fetch, Env: i.Env, CLI: i.CLI,
-			Dir: p.Dir, PluginDirs: p.Inv.Values("plugin-dir"), Warn: func(text string) { s.say("%s", text) },
+			Dir: p.Dir, PluginDirs: p.Inv.Values("plugin-dir"),
 		}, err
 	})
 	return s
@@ -73,9 +80,29 @@ func (i Installer) open(p Project) *session {
 
 func (s *session) say(format string, args ...any) {
 	if s.Say != nil {
-		s.speaking.Lock()
-		defer s.speaking.Unlock()
-		s.Say(fmt.Sprintf(format, args...))
+		s.speak(func() { s.Say(fmt.Sprintf(format, args...)) })
+	}
+}
+
+func (s *session) speak(words func()) {
+	s.speaking.Lock()
+	defer s.speaking.Unlock()
+	if !s.abandoned {
+		words()
+	}
+}
+
+// promptly returns as soon as ctx ends, even while work is hashing, unpacking or copying a large package.
+// The work then stops by itself or with the process: each of its steps is safe against a kill.
+func (s *session) promptly(ctx context.Context, work func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- work() }()
+	select {
+	case err := <-done:
+		return cmp.Or(context.Cause(ctx), err)
+	case <-ctx.Done():
+		s.speak(func() { s.abandoned = true })
+		return context.Cause(ctx)
 	}
 }
 
@@ -90,14 +117,17 @@ func (i Installer) Install(ctx context.Context, dir string) error {
 	}
 	s := i.open(Project{Cwd: dir, Dir: dir})
 	return each(ctx, locks.Providers, func(ctx context.Context, locked *lockfile.Provider) error {
-		_, err := s.obtain(ctx, *locked)
+		_, err := s.obtain(ctx, *locked, preferStore)
+		if errors.Is(err, origin.ErrAlias) {
+			return nil // init fetches it, once it knows the backend
+		}
 		return err
 	})
 }
 
 // InstallPin stores one provider.
 func (i Installer) InstallPin(ctx context.Context, pin config.ProviderPin) error {
-	_, err := i.open(Project{}).obtain(ctx, lockfile.Provider{Source: pin.Source, Version: pin.Version})
+	_, err := i.open(Project{}).obtain(ctx, lockfile.Provider{Source: pin.Source, Version: pin.Version}, preferStore)
 	return err
 }
 
@@ -131,9 +161,9 @@ func (s *session) ends(ctx context.Context, err error) bool {
 			return true
 		}
 		if s.Warn != nil {
-			s.speaking.Lock()
-			defer s.speaking.Unlock()
-			s.Warn(report.Finding{Cause: failure.Cause, Severity: report.Warning, Summary: err.Error(), Fix: failure.Fix})
+			s.speak(func() {
+				s.Warn(report.Finding{Cause: failure.Cause, Severity: report.Warning, Summary: err.Error(), Fix: failure.Fix})
+			})
 		}
 		return false
 	}

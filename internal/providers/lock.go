@@ -34,6 +34,9 @@ func (i Installer) Lock(ctx context.Context, dir string, platforms []string) err
 		trusted := *locked
 		for _, platform := range platforms {
 			hashes, err := s.hashesFor(ctx, trusted, platform)
+			if errors.Is(err, origin.ErrAlias) {
+				return nil // only the CLI can find it
+			}
 			if err != nil {
 				return fmt.Errorf("provider %s %s for %s: %w", locked.Source, locked.Version, platform, err)
 			}

@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"github.com/apparentlymart/go-versions/versions"
-	"github.com/hashicorp/go-version"
 	tfaddr "github.com/hashicorp/terraform-registry-address"
 
 	"github.com/tfwrap/tfwrap/internal/config"
 	"github.com/tfwrap/tfwrap/internal/lockfile"
 	"github.com/tfwrap/tfwrap/internal/origin"
+	"github.com/tfwrap/tfwrap/internal/report"
 	"github.com/tfwrap/tfwrap/internal/tfcli"
 	"github.com/tfwrap/tfwrap/internal/treesum"
 )
@@ -27,7 +27,7 @@ func (c contents) among(hashes []string) []string {
 	return slices.DeleteFunc(slices.Clone(hashes), func(hash string) bool { return hash != c.h1 && hash != c.zip })
 }
 
-// unpacked is a package that is ready to be linked to, in the store or in a mirror.
+// unpacked is a package that is ready to be installed, in the store or in a mirror.
 type unpacked struct {
 	dir string
 	contents
@@ -37,6 +37,7 @@ type unpacked struct {
 // release is one version of a provider, and the sources that may have it.
 type release struct {
 	source  string
+	address tfaddr.Provider
 	version versions.Version
 	finder  *origin.Finder
 	chain   origin.Chain
@@ -60,7 +61,7 @@ func (s *session) sources(source string) (r release, err error) {
 	if address.IsLegacy() || address.IsBuiltIn() {
 		return r, errors.New("it is not a provider that can be installed")
 	}
-	r.source = address.String()
+	r.source, r.address = address.String(), address
 	r.chain, err = r.finder.Chain(address)
 	return r, err
 }
@@ -82,8 +83,20 @@ func (s *session) release(locked lockfile.Provider) (release, error) {
 	return r, err
 }
 
+// reach says when obtain asks a server about a package that the lock file pins.
+type reach int
+
+const (
+	// preferStore asks only if the store lacks it.
+	preferStore reach = iota
+	// preferServer asks in any case, as the CLI does, but makes do with the store if that fails.
+	preferServer
+	// storeOnly never asks.
+	storeOnly
+)
+
 // obtain returns this platform's package of a provider, having checked it against the entry's hashes.
-func (s *session) obtain(ctx context.Context, locked lockfile.Provider) (pkg unpacked, err error) {
+func (s *session) obtain(ctx context.Context, locked lockfile.Provider, how reach) (pkg unpacked, err error) {
 	defer func() {
 		if err != nil {
 			err = fmt.Errorf("provider %s %s: %w", locked.Source, locked.Version, err)
@@ -94,7 +107,7 @@ func (s *session) obtain(ctx context.Context, locked lockfile.Provider) (pkg unp
 		return pkg, err
 	}
 	hashes := lockfile.Checkable(locked.Hashes)
-	if pkg, err = s.locate(ctx, r, hashes); err != nil {
+	if pkg, err = s.locate(ctx, r, hashes, how); err != nil {
 		return pkg, err
 	}
 	// A zh says nothing of a directory, so Terraform lets one pass if the entry has no other kind.
@@ -111,14 +124,19 @@ func (s *session) obtain(ctx context.Context, locked lockfile.Provider) (pkg unp
 	return pkg, err
 }
 
-// locate asks no server about a package that the hashes pin and the store has.
-func (s *session) locate(ctx context.Context, r release, hashes []string) (unpacked, error) {
+func (s *session) locate(ctx context.Context, r release, hashes []string, how reach) (unpacked, error) {
 	found, err := r.chain.Local().Find(ctx, r.version, thisPlatform)
 	if errors.Is(err, origin.ErrNotFound) {
-		if pkg, ok := s.recall(ctx, r, hashes); ok {
+		pkg, stored := s.recall(ctx, r, hashes)
+		if stored && how != preferServer {
 			return pkg, nil
 		}
-		found, err = r.chain.Find(ctx, r.version, thisPlatform)
+		if how != storeOnly {
+			found, err = r.chain.Find(ctx, r.version, thisPlatform)
+		}
+		if failure, ok := errors.AsType[*report.Failure](err); ok && stored && failure.Cause == report.RegistryUnavailable {
+			return pkg, nil
+		}
 	}
 	if err != nil {
 		return unpacked{}, err
@@ -149,5 +167,5 @@ func (s *session) recorded(pkg contents, claims origin.Claims) []string {
 func (s *session) isTofuSince(first string) bool { return s.CLI.Name == tfcli.Tofu && s.isSince(first) }
 
 func (s *session) isSince(first string) bool {
-	return s.CLI.Version != nil && !s.CLI.Version.Core().LessThan(version.Must(version.NewVersion(first)))
+	return s.CLI.Version != nil && s.CLI.AtLeast(first)
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tfwrap/tfwrap/internal/archive"
 	"github.com/tfwrap/tfwrap/internal/atomicfile"
+	"github.com/tfwrap/tfwrap/internal/clone"
 	"github.com/tfwrap/tfwrap/internal/lockfile"
 	"github.com/tfwrap/tfwrap/internal/origin"
 	"github.com/tfwrap/tfwrap/internal/store"
@@ -55,7 +56,7 @@ func (s *session) lookup(ctx context.Context, r release, hashes []string) (unpac
 	}
 	for _, key := range s.Store.Find(r.key("")) {
 		if entry, ok := s.Store.Lookup(ctx, key); ok {
-			if pkg := s.adopt(entry); len(pkg.among(hashes)) > 0 {
+			if pkg := s.unpackedOf(entry); len(pkg.among(hashes)) > 0 {
 				return pkg, true
 			}
 		}
@@ -63,8 +64,8 @@ func (s *session) lookup(ctx context.Context, r release, hashes []string) (unpac
 	return unpacked{}, false
 }
 
-// adopt passes the hash that the store has just verified on to Memo.
-func (s *session) adopt(entry store.Entry) unpacked {
+// unpackedOf also passes the hash that the store has just verified on to Memo.
+func (s *session) unpackedOf(entry store.Entry) unpacked {
 	if tree, err := treesum.Scan(entry.Dir); err == nil {
 		tree.Share(store.Notes(entry.Dir), s.Memo)
 	}
@@ -107,49 +108,80 @@ func (s *session) ensure(ctx context.Context, r release, found origin.Package, e
 	if digest == "" { // a mirror need not give a checksum
 		digest = fmt.Sprintf("from:%x", sha256.Sum256([]byte(found.Source)))
 	}
-	key := r.key(digest)
-	// The temporary store that stands in would be gone after this run, and the link with it.
+	return s.store(ctx, r.key(digest), func(ctx context.Context, dir, scratch string) error {
+		h1, err := fill(ctx, r.finder, found, expected, dir, scratch)
+		if err != nil {
+			return err
+		}
+		if twin, ok := s.lookup(ctx, r, []string{h1}); ok { // it came from a source that gave no zip's hash
+			_ = clone.Replace(dir, func(fresh string) error { return clone.Share(twin.dir, fresh) })
+		}
+		return nil
+	})
+}
+
+// take returns the stored package that has the files of dir, whose hash is h1, and stores them if need be.
+func (s *session) take(ctx context.Context, locked lockfile.Provider, dir, h1 string, cloneDir func(src, dst string) error) (unpacked, error) {
+	version, err := origin.ParseVersion(locked.Version)
+	if err != nil {
+		return unpacked{}, err
+	}
+	r := release{source: locked.Source, version: version}
+	if pkg, ok := s.lookup(ctx, r, []string{h1}); ok {
+		return pkg, nil
+	}
+	return s.store(ctx, r.key(h1), func(_ context.Context, content, _ string) error {
+		if err := s.cloneVerified(dir, content, h1, cloneDir); err != nil {
+			return err
+		}
+		tree, err := treesum.Scan(content)
+		if err == nil {
+			tree.Share(s.Memo, store.Notes(content))
+		}
+		return err
+	})
+}
+
+func (s *session) store(ctx context.Context, key store.Key, fill store.Fill) (unpacked, error) {
+	// A temporary store would stand in, and the CLI can as well download for a single run by itself.
 	if _, stored := s.Store.Lookup(ctx, key); !stored && !s.Store.Writable() {
 		return unpacked{}, errors.New("the store cannot be written")
 	}
-	_, err := s.Store.Ensure(ctx, key, func(ctx context.Context, dir, scratch string) error {
-		return fill(ctx, r.finder, found, expected, dir, scratch)
-	})
-	if err != nil {
+	if _, err := s.Store.Ensure(ctx, key, fill); err != nil {
 		return unpacked{}, err
 	}
 	entry, ok := s.Store.Lookup(ctx, key)
 	if !ok {
 		return unpacked{}, errors.New("its files changed in the store as soon as they were put there")
 	}
-	return s.adopt(entry), nil
+	return s.unpackedOf(entry), nil
 }
 
-func fill(ctx context.Context, finder *origin.Finder, found origin.Package, expected []string, dir, scratch string) error {
+func fill(ctx context.Context, finder *origin.Finder, found origin.Package, expected []string, dir, scratch string) (h1 string, err error) {
 	file, sum, err := fetchZip(ctx, finder, found, scratch)
 	if err != nil {
-		return err
+		return "", err
 	}
 	if err := checkBeforeReading(sum, expected); err != nil {
-		return err
+		return "", err
 	}
 	if err := archive.Unpack(file, dir); err != nil {
-		return err
+		return "", err
 	}
 	if err := checkPlainZip(file); err != nil {
-		return err
+		return "", err
 	}
 	if found.File != "" { // unlike a download, it is not ours alone
 		if after, err := zipHash(file); err != nil || after != sum {
-			return fmt.Errorf("%s changed while it was read", file)
+			return "", fmt.Errorf("%s changed while it was read", file)
 		}
 	}
-	h1, err := treesum.Sum(dir, store.Notes(dir)) // where the store will find it
+	h1, err = treesum.Sum(dir, store.Notes(dir)) // where the store will find it
 	if err != nil {
-		return err
+		return "", err
 	}
 	if err := checkZip(file, contents{h1, sum}, expected); err != nil {
-		return err
+		return "", err
 	}
-	return os.WriteFile(filepath.Join(store.Notes(dir), zipNote), []byte(sum), 0o666)
+	return h1, os.WriteFile(filepath.Join(store.Notes(dir), zipNote), []byte(sum), 0o666)
 }

@@ -33,7 +33,7 @@ func (s *session) mirrored(ctx context.Context, pkg Package) (Package, error) {
 	if err != nil {
 		return pkg, nil // init will say what is wrong with the sources
 	}
-	found, err := s.obtain(ctx, pkg.Provider)
+	found, err := s.obtain(ctx, pkg.Provider, preferStore)
 	if err != nil {
 		return pkg, err
 	}

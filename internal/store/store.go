@@ -10,15 +10,18 @@ package store
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/tfwrap/tfwrap/internal/disk"
+	"github.com/tfwrap/tfwrap/internal/filelock"
 	"github.com/tfwrap/tfwrap/internal/report"
 )
 
@@ -88,9 +91,24 @@ func (s *Store) Holds(dir string) bool {
 	return dir == filepath.Join(s.entryDir(filepath.Base(Notes(dir))), contentDir)
 }
 
-// LookupDir is Lookup for a directory that the store Holds.
-func (s *Store) LookupDir(ctx context.Context, dir string) (Entry, bool) {
-	return s.lookup(ctx, filepath.Base(Notes(dir)))
+// IsEntry reports whether dir is the place of an entry in this or any other store.
+func IsEntry(dir string) bool {
+	return filepath.Base(dir) == contentDir && strings.HasSuffix(filepath.Dir(Notes(dir)), "/v1/entries")
+}
+
+// Turn waits until no other user of the store holds the turn of this name, and returns what ends this
+// one. It calls waiting if it has to wait. On a store that cannot be written, nobody waits.
+func (s *Store) Turn(ctx context.Context, name string, waiting func()) (end func()) {
+	path := s.fillFile(fmt.Sprintf("turn-%x", sha256.Sum256([]byte(name))))
+	file, err := tryLock(path, exclusive)
+	if errors.Is(err, filelock.ErrHeld) {
+		waiting()
+		file, err = lock(ctx, path, exclusive)
+	}
+	if err != nil {
+		return func() {}
+	}
+	return func() { _ = file.Close() }
 }
 
 // SharesDisk reports whether the store and a path, which need not exist yet, are on one filesystem.

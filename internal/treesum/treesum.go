@@ -3,6 +3,8 @@
 package treesum
 
 import (
+	"bytes"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -15,8 +17,6 @@ import (
 	"time"
 
 	"golang.org/x/mod/sumdb/dirhash"
-
-	"github.com/tfwrap/tfwrap/internal/atomicfile"
 )
 
 // A write in the same tick of the filesystem's clock as the one before leaves a file's times as they
@@ -25,7 +25,6 @@ import (
 const (
 	fineTick   = 25 * time.Millisecond
 	coarseTick = 2 * time.Second
-	h1Length   = len("h1:") + 44
 )
 
 // Tree is what the files of a directory looked like when it was scanned.
@@ -35,9 +34,12 @@ type Tree struct {
 	Bytes              int64
 
 	dir string
-	// stamp covers each file's identity and its change time, which no program can set back.
-	stamp   string
-	settled time.Time
+	// identity covers each file's name, inode, size and modification time. stamp covers its change
+	// time too, which no program can set back, but which also moves when a hard link comes or goes.
+	identity, stamp string
+	settled         time.Time
+	// coarse says that the file system keeps no fractions of a second.
+	coarse bool
 }
 
 // Scan lists a directory without reading any file. dir may be a link.
@@ -46,7 +48,7 @@ func Scan(dir string) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	tree, stamp := &Tree{dir: dir}, sha256.New()
+	tree, identity, stamp := &Tree{dir: dir}, sha256.New(), sha256.New()
 	err = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
@@ -57,14 +59,14 @@ func Scan(dir string) (*Tree, error) {
 				return err
 			}
 		}
-		tree.add(strings.TrimPrefix(path, dir+"/"), info, stamp)
+		tree.add(strings.TrimPrefix(path, dir+"/"), info, identity, stamp)
 		return nil
 	})
-	tree.stamp = hex.EncodeToString(stamp.Sum(nil))
+	tree.identity, tree.stamp = hex.EncodeToString(identity.Sum(nil)), hex.EncodeToString(stamp.Sum(nil))
 	return tree, err
 }
 
-func (t *Tree) add(name string, info fs.FileInfo, stamp io.Writer) {
+func (t *Tree) add(name string, info fs.FileInfo, identity, stamp io.Writer) {
 	t.Files = append(t.Files, name)
 	t.Bytes += info.Size()
 	if info.Mode().IsRegular() && info.Mode()&0o111 != 0 {
@@ -72,10 +74,11 @@ func (t *Tree) add(name string, info fs.FileInfo, stamp io.Writer) {
 	}
 	stat := info.Sys().(*syscall.Stat_t)
 	changed := changeTime(stat)
-	fmt.Fprintf(stamp, "%q %d %d %d %d %d\n", name, stat.Dev, stat.Ino, info.Size(), info.ModTime().UnixNano(), changed.UnixNano())
+	fmt.Fprintf(io.MultiWriter(identity, stamp), "%q %d %d %d %d\n", name, stat.Dev, stat.Ino, info.Size(), info.ModTime().UnixNano())
+	fmt.Fprintln(stamp, changed.UnixNano())
 	tick := fineTick
 	if changed.Nanosecond() == 0 {
-		tick = coarseTick
+		tick, t.coarse = coarseTick, true
 	}
 	if settled := changed.Add(tick); settled.After(t.settled) {
 		t.settled = settled
@@ -91,59 +94,85 @@ func Sum(dir, memoDir string) (string, error) {
 	return tree.Sum(memoDir)
 }
 
-// Sum returns the tree's hash, from memoDir if it is there. With "" nothing is remembered.
+// Same reports whether two trees have the very same files, as hard links are.
+func (t *Tree) Same(other *Tree) bool { return t.identity == other.identity }
+
+// Sum returns the tree's hash. It does not read files that are as memoDir remembers them, and checks
+// those of which only the change time differs against their tag. With "" nothing is remembered.
 func (t *Tree) Sum(memoDir string) (string, error) {
-	if sum, ok := t.recall(memoDir); ok {
-		return sum, nil
+	m, known := t.recall(memoDir)
+	if known && m.Stamp == t.stamp {
+		return m.Sum, nil
 	}
 	if wait := time.Until(t.settled); wait <= fineTick {
 		time.Sleep(wait)
 	}
 	settled := !time.Now().Before(t.settled)
-	sum, err := dirhash.Hash1(t.Files, t.open)
-	if err != nil {
-		return "", fmt.Errorf("hash %s: %w", t.dir, err)
+	if !known || !t.hasTag(m) {
+		var err error
+		if m, err = t.hash(); err != nil {
+			return "", fmt.Errorf("hash %s: %w", t.dir, err)
+		}
 	}
+	m.Stamp = ""
 	if after, err := Scan(t.dir); settled && err == nil && after.stamp == t.stamp {
-		t.remember(memoDir, sum)
+		m.Stamp = t.stamp
 	}
-	return sum, nil
+	t.remember(memoDir, m)
+	return m.Sum, nil
+}
+
+func (t *Tree) hash() (m memo, err error) {
+	m.Key = make([]byte, keySize)
+	_, _ = rand.Read(m.Key) // it never fails
+	tags, err := newTagger(m.Key)
+	if err != nil {
+		return m, err
+	}
+	m.Sum, err = dirhash.Hash1(t.Files, func(name string) (io.ReadCloser, error) {
+		file, err := t.open(name)
+		if err != nil {
+			return nil, err
+		}
+		return tags.tee(name, file), nil
+	})
+	m.Tag = tags.tag(t.Files)
+	return m, err
+}
+
+func (t *Tree) hasTag(m memo) bool {
+	tags, err := newTagger(m.Key)
+	if err != nil {
+		return false
+	}
+	for _, name := range t.Files {
+		file, err := t.open(name)
+		if err != nil {
+			return false
+		}
+		err = tags.read(name, file)
+		if _ = file.Close(); err != nil {
+			return false
+		}
+	}
+	return bytes.Equal(tags.tag(t.Files), m.Tag)
+}
+
+// content is an open file of a tree.
+type content struct {
+	io.ReaderAt
+	io.Closer
+	size int64
 }
 
 // open reads a link to anything but a file as its target's name, where Terraform would give up.
-func (t *Tree) open(name string) (io.ReadCloser, error) {
+func (t *Tree) open(name string) (content, error) {
 	path := filepath.Join(t.dir, name)
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-		return os.Open(path)
+		file, err := os.Open(path)
+		return content{file, file, info.Size()}, err
 	}
 	target, err := os.Readlink(path)
-	return io.NopCloser(strings.NewReader("link to " + target)), err
+	text := strings.NewReader("link to " + target)
+	return content{text, io.NopCloser(text), text.Size()}, err
 }
-
-// recall returns the hash that memoDir remembers for these very files.
-func (t *Tree) recall(memoDir string) (string, bool) {
-	if memoDir == "" {
-		return "", false
-	}
-	sum, err := os.ReadFile(t.memoFile(memoDir))
-	return string(sum), err == nil && len(sum) == h1Length && strings.HasPrefix(string(sum), "h1:")
-}
-
-// Share copies what one memo directory knows of the tree to another.
-func (t *Tree) Share(from, to string) {
-	if _, known := t.recall(to); known {
-		return
-	}
-	if sum, ok := t.recall(from); ok {
-		t.remember(to, sum)
-	}
-}
-
-// remember may fail, as on a read-only disk: that costs time and nothing else.
-func (t *Tree) remember(memoDir, sum string) {
-	if memoDir != "" && os.MkdirAll(filepath.Dir(t.memoFile(memoDir)), 0o777) == nil {
-		_ = atomicfile.Write(t.memoFile(memoDir), []byte(sum), 0o644)
-	}
-}
-
-func (t *Tree) memoFile(memoDir string) string { return filepath.Join(memoDir, "h1-v1", t.stamp) }

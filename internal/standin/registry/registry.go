@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -79,6 +80,13 @@ func (s *Server) Publish(r Release) {
 	for platform, pkg := range r.Packages {
 		s.files[r.File(platform+".zip")] = pkg.Zip
 	}
+}
+
+// Withdraw takes a release off the lists.
+func (s *Server) Withdraw(r Release) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.releases = slices.DeleteFunc(s.releases, func(other Release) bool { return other.Type == r.Type && other.Version == r.Version })
 }
 
 // Intercept shows each later request to an interceptor first. Nil ends that.

@@ -27,6 +27,8 @@ type Release struct {
 	Type, Version string
 	// Packages are by platform.
 	Packages map[string]Package
+	// Warning is what the registry says of the provider while it lists this release.
+	Warning string
 }
 
 // Package is some files and their zip, with the hashes that a lock file would have for it.
@@ -39,7 +41,7 @@ type Package struct {
 // Tiny returns a release that init accepts, and whose program only prints its platform.
 func Tiny(t testing.TB, providerType, version string) Release {
 	t.Helper()
-	r := Release{providerType, version, map[string]Package{}}
+	r := Release{Type: providerType, Version: version, Packages: map[string]Package{}}
 	for _, platform := range []string{testenv.Platform, OtherPlatform} {
 		r.Packages[platform] = Pack(t, map[string]string{
 			"LICENSE.txt": "A licence.\n",

@@ -65,7 +65,11 @@ func (s *Server) discovery(*http.Request) object {
 
 func (s *Server) versions(r *http.Request) object {
 	var versions []object
+	var warnings []string
 	for _, release := range s.matching(r) {
+		if release.Warning != "" {
+			warnings = append(warnings, release.Warning)
+		}
 		var platforms []object
 		for platform := range release.Packages {
 			system, arch, _ := strings.Cut(platform, "_")
@@ -76,7 +80,7 @@ func (s *Server) versions(r *http.Request) object {
 	if versions == nil {
 		return nil
 	}
-	return object{"versions": versions}
+	return object{"versions": versions, "warnings": warnings}
 }
 
 func (s *Server) download(r *http.Request) object {

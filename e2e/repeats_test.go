@@ -161,7 +161,7 @@ func TestAPlanThatMayHaveLeftItsLockIsNotRetried(t *testing.T) {
 				code, locks    int
 			}{
 				{"<UNLOCK>", "Error releasing the state lock", 1, 1},
-				{"<then GET>", "loading state", 1, 1}, // Terraform says nothing of this unlock
+				{"<then GET>", "EOF", 1, 1}, // Terraform says nothing of this unlock
 				{"<LOCK>", "Error acquiring the state lock", 1, 1},
 				{"", "", 0, 2},
 			} {
@@ -275,30 +275,32 @@ func TestARetriedPlanPrintsWhatOneGoodPlanDoes(t *testing.T) {
 
 func TestAResultThatIsHeldBackIsNeverLost(t *testing.T) {
 	t.Parallel()
-	for _, signal := range []syscall.Signal{0, syscall.SIGKILL} {
-		t.Run(signal.String(), func(t *testing.T) {
+	// The backend stops answering at a slow unlock, or when the second attempt asks for the state.
+	for _, method := range []string{"UNLOCK", http.MethodGet} {
+		t.Run(method, func(t *testing.T) {
 			t.Parallel()
-			unlocking, finish := make(chan struct{}), make(chan struct{})
+			s, state := testenv.New(t, testenv.Terraform), startFlakyState(t)
+			var stalled atomic.Bool
+			finish := make(chan struct{})
 			backend := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-				switch r.Method {
-				case http.MethodGet:
-					w.WriteHeader(http.StatusNotFound)
-				case "UNLOCK":
-					close(unlocking)
+				if r.Method == method && state.requests.Load() > 0 {
+					stalled.Store(true)
 					<-finish
+				}
+				if r.Method == http.MethodGet {
+					w.WriteHeader(http.StatusNotFound)
 				}
 			}))
 			t.Cleanup(backend.Close)
 			defer close(finish)
-			s, state := testenv.New(t, testenv.Terraform), startFlakyState(t)
 			s.Write("main.tf", remoteStateAfter(state.url, "")+fmt.Sprintf(
 				"terraform {\nbackend \"http\" {\naddress = %[1]q\nlock_address = %[1]q\nunlock_address = %[1]q\n}\n}", backend.URL))
 			s.Bare("init").Want(0)
 			state.hangUps.Store(1)
-			job := testenv.Start(t, s.Command(testenv.Tfwrap(t), "plan", "-no-color"))
-			<-unlocking
-			if signal != 0 {
-				job.SignalGroup(signal)
+			job := testenv.Start(t, s.Command(testenv.Tfwrap(t), "plan", "-no-color", fmt.Sprint("-lock=", method == "UNLOCK")))
+			testenv.Eventually(t, "the backend to stall", stalled.Load)
+			if method == http.MethodGet {
+				job.SignalGroup(syscall.SIGKILL)
 			}
 			job.Await("Planning failed")
 			job.Await("error loading the remote state")

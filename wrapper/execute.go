@@ -1,6 +1,7 @@
 package wrapper
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -80,6 +81,7 @@ func (r *run) terraform(ctx context.Context, inv tfargs.Invocation, s streams) (
 		}
 		res.attempts = number
 		r.record.AddProcesses(res.outcome.Providers, res.outcome.Timeline)
+		res.doubt = cmp.Or(res.doubt, memoryDoubt(res.outcome.Deaths, r.project.Module))
 		switch {
 		case !repeats.safe(ctx, c, res):
 			return res.after(setbacks), nil

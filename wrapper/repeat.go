@@ -14,6 +14,8 @@ import (
 	"github.com/tfwrap/tfwrap/internal/proc"
 	"github.com/tfwrap/tfwrap/internal/report"
 	"github.com/tfwrap/tfwrap/internal/tfargs"
+	"github.com/tfwrap/tfwrap/internal/tfmodule"
+	"github.com/tfwrap/tfwrap/internal/watch"
 	"github.com/tfwrap/tfwrap/policy"
 )
 
@@ -117,6 +119,17 @@ func (rs *repeats) calls(c command, res *result) []policy.Call {
 		}
 	}
 	return attempt.PossibleCalls(p.Module, p.Dir, rs.inv, seen)
+}
+
+// memoryDoubt blames hosting for a provider that the kernel killed for good, if there are several
+// provider configurations: Terraform would have ended each when it was done, and the host cannot.
+func memoryDoubt(deaths []watch.Death, module *tfmodule.Module) string {
+	for _, death := range deaths {
+		if death.Hosted && death.GaveUp != nil && death.Memory.OOMKill && len(module.ProviderBlocks()) > 1 {
+			return death.Source + " ran out of memory, of which hosted providers hold more at once"
+		}
+	}
+	return ""
 }
 
 // worthwhile reports whether every error of the attempt may pass by itself, and a retry is left.

@@ -157,7 +157,9 @@ func TestTheStandbyPrintsWhatIsHeldWhenItsInputEnds(t *testing.T) {
 	testenv.Must(t, err)
 	defer reader.Close()
 	gate := NewGate()
-	_, _ = io.WriteString(gate.Stream(io.Discard, writer), "a.a: Reading...\n"+framedError)
+	stream := gate.Stream(io.Discard, writer)
+	gate.Follow()()
+	_, _ = io.WriteString(stream, "a.a: Reading...\n"+framedError)
 	testenv.Must(t, writer.Close())
 	testenv.Must(t, gate.streams[0].standby.input.(io.Closer).Close()) // as tfwrap's death would
 	if printed, _ := io.ReadAll(reader); string(printed) != framedError {

@@ -22,26 +22,26 @@ type standby struct {
 
 func (s *standby) keep(text []byte) { s.pending = append(s.pending, text...) }
 
-// flush hands over what keep was given. If it does not start, the run is no worse while tfwrap lives.
+// flush hands over what keep was given.
 func (s *standby) flush() {
-	text := s.pending
-	s.pending = nil
-	if file, ok := s.dest.(*os.File); ok && len(text) > 0 && (s.cmd != nil || s.start(file) == nil) {
-		_, _ = s.input.Write(text)
+	if len(s.pending) > 0 && s.cmd != nil {
+		_, _ = s.input.Write(s.pending)
 	}
+	s.pending = nil
 }
 
-func (s *standby) start(dest *os.File) (err error) {
+// start does nothing if the standby runs already. If it fails, the run is no worse while tfwrap lives.
+func (s *standby) start() {
+	dest, isFile := s.dest.(*os.File)
+	if !isFile || s.cmd != nil {
+		return
+	}
 	cmd := exec.Command("/bin/sh", "-c", standbyScript, "tfwrap-standby")
 	cmd.Env, cmd.Dir, cmd.Stdout = []string{"PATH=/bin:/usr/bin:" + os.Getenv("PATH")}, "/", dest
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	if s.input, err = cmd.StdinPipe(); err != nil {
-		return err
+	if input, err := cmd.StdinPipe(); err == nil && cmd.Start() == nil {
+		s.cmd, s.input = cmd, input
 	}
-	if err = cmd.Start(); err == nil {
-		s.cmd = cmd
-	}
-	return err
 }
 
 func (s *standby) dismiss() {

@@ -83,6 +83,7 @@ func TestAProviderHasTerraformsDirectoryAndEnvironment(t *testing.T) {
 data "external" "where" {
   program = ["sh", "-c", "pwd -P > seen; env -0 >> seen; echo {}"]
 }`)
+	p.policy.Repeatable = nil // as by default, when no process is marked
 	p.Setenv("PWD", p.Dir)
 	p.Setenv("TF_LOG_PATH", "unused.log")
 	seen := func() []string {

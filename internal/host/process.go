@@ -191,10 +191,12 @@ func (p *process) wait() ending {
 
 // startFailure words why start failed, in one line. It is called after wait.
 func (p *process) startFailure(err error, end ending) error {
-	// After the first colon, go-plugin may quote what the provider printed.
 	cause, _, _ := strings.Cut(err.Error(), "\n")
-	cause, _, _ = strings.Cut(cause, ": ")
-	if end.status != "" && !end.byHost {
+	switch {
+	case end.status == "":
+	case end.byHost: // after the first colon, go-plugin may quote what the provider printed
+		cause, _, _ = strings.Cut(cause, ": ")
+	default:
 		cause = "it ended before the handshake (" + end.status + ")"
 	}
 	if words := p.words.String(); words != "" {

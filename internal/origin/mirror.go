@@ -47,7 +47,7 @@ func (m networkMirror) find(ctx context.Context, version versions.Version, platf
 	}
 	pkg := Package{Source: m.identity(), Claims: Claims{Own: lockfile.Checkable(offered.Hashes)}}
 	if len(offered.Hashes) > 0 && len(pkg.Own) == 0 {
-		return Package{}, fmt.Errorf("the mirror at %s gives neither an h1 nor a zh checksum, but %q", from.Host, offered.Hashes)
+		return Package{}, fmt.Errorf("the mirror at %s gives neither an h1 nor a zh checksum", from.Host)
 	}
 	pkg.URL, err = follow(from, offered.URL)
 	return pkg, err

@@ -2,6 +2,7 @@ package origin
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"slices"
@@ -102,12 +103,12 @@ func (r *registry) find(ctx context.Context, version versions.Version, platform 
 	if err != nil {
 		return Package{}, err
 	}
-	if offered := answer.OS + "_" + answer.Arch; offered != platform {
-		return Package{}, fmt.Errorf("%s answered with a package for %q", from.Host, offered)
+	if answer.OS+"_"+answer.Arch != platform {
+		return Package{}, fmt.Errorf("%s answered with a package for another platform", from.Host)
 	}
 	spoken := func(protocol versions.Version) bool { return protocol.Major == 5 || protocol.Major == 6 }
 	if len(answer.Protocols) > 0 && !slices.ContainsFunc(parseVersions(answer.Protocols), spoken) {
-		return Package{}, fmt.Errorf("it speaks only the plugin protocols %q", answer.Protocols)
+		return Package{}, errors.New("it speaks neither plugin protocol 5 nor 6")
 	}
 	pkg := Package{Source: r.identity(), Claims: Claims{Own: []string{"zh:" + strings.ToLower(answer.Shasum)}}}
 	if pkg.URL, err = follow(from, answer.URL); err != nil {

@@ -48,7 +48,7 @@ func (rules signingRules) verify(answer download, sums, signature []byte, claims
 	for line := range strings.Lines(string(sums)) {
 		words := strings.Fields(strings.ToLower(line))
 		if len(words) < 2 || !lockfile.IsHash("zh:"+words[0]) {
-			return fmt.Errorf("the list of checksums has the line %.80q", line)
+			return errors.New("the list of checksums has a line that is not a checksum and a name")
 		}
 		claims.Signed = append(claims.Signed, "zh:"+words[0])
 		if name := strings.Fields(line)[1]; byName[name] == "" {
@@ -56,7 +56,7 @@ func (rules signingRules) verify(answer download, sums, signature []byte, claims
 		}
 	}
 	if sum := byName[answer.Filename]; sum == "" || sum != strings.ToLower(answer.Shasum) {
-		return Forged(fmt.Errorf("the registry gives the checksum %q for %q, and the signed list gives %q", answer.Shasum, answer.Filename, sum))
+		return Forged(errors.New("the checksum that the registry gives for the package is not the one in the signed list"))
 	}
 	return nil
 }

@@ -48,7 +48,6 @@ func TestWhatTfwrapCannotReadIsLeftToTheCLI(t *testing.T) {
 		"the version of provider alpha": {"1.15.5", entry(`{ version = local.v }`) + `locals { v = "1.9.0" }`},
 		"the source of provider alpha":  {"1.15.5", entry(`{ source = "${var.owner}/alpha" }`)},
 		`has "library"`:                 {"1.15.5", requiring("alpha") + `library "x" {}`},
-		`has "state_store"`:             {"1.15.5", requiring("alpha") + "terraform {\n state_store \"alpha_files\" {}\n}"},
 		"newer than any":                {"1.99.0", requiring("alpha")},
 	} {
 		t.Run(reason, func(t *testing.T) {
@@ -72,6 +71,22 @@ func TestWhatTfwrapCannotReadIsLeftToTheCLI(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestThePolicyHoldsForAProviderThatStoresTheState(t *testing.T) {
+	t.Parallel()
+	s, _ := withTinyRegistry(t)
+	useFutureCLI(s, "1.15.5")
+	s.Write("main.tf", requiring("alpha")+"terraform {\n state_store \"alpha_files\" {\n provider \"alpha\" {}\n}\n}")
+	s.Write("real.in", requiring("alpha"))
+	s.Setenv("TFWRAP_CONFIG", s.Write("../operator.hcl", "policy {\n providers {\n deny = [\"hashicorp/alpha 1.10.0\"]\n}\n}"))
+	s.Tfwrap("init").Want(1)
+	wantFirstFinding(s, report.PolicyDenied, "state_store")
+	if testenv.Exists(s.Path(".terraform/providers")) {
+		t.Error("init has run")
+	}
+	s.Write(lockfile.Name, lockedTo(tinyReleases(t)[0], testenv.Platform))
+	testenv.Contains(t, s.Tfwrap("init", "-no-color").Want(0).Stdout, `has "state_store"`, "- Installing hashicorp/alpha v1.0.0")
 }
 
 func TestALockFileKeepsWhatTfwrapDoesNotKnow(t *testing.T) {
@@ -196,7 +211,9 @@ func TestAWarningOfAModuleRegistryIsShown(t *testing.T) {
 			server.Serve(s, fmt.Sprintf("host \"modules.test\" {\n services = { \"modules.v1\" = \"%s/\" }\n}", modules.URL))
 		})
 		w.write("main.tf", `module "m" { source = "modules.test/acme/vpc/aws" }`)
-		t.Log(cli, strings.Contains(w.same("a first init", 0).Stdout, "Invalid response from remote module registry"))
+		if said := w.same("a first init", 0).Stdout; cli == testenv.Tofu { // Terraform 1.15 loses it even bare
+			testenv.Contains(t, said, "Invalid response from remote module registry")
+		}
 		w.same("an upgrade", 0, "-upgrade")
 	}
 }

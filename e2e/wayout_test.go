@@ -85,6 +85,23 @@ func TestSymbolicLinksIntoAStoreBecomeRealFiles(t *testing.T) {
 	wantDownloads(t, server, 1)
 }
 
+func TestAnInitThatIsKilledAsTheCLIEndsLeavesAWorkingDirectory(t *testing.T) {
+	t.Parallel()
+	s := testenv.New(t, testenv.Terraform)
+	registry.Start(t, registry.Options{}, registry.Real(t, testenv.Null)).Mirror(s)
+	s.Write("main.tf", `resource "null_resource" "x" {}`)
+	program := filepath.Join(s.Bin, "terraform")
+	testenv.Must(t, os.Remove(program))
+	s.Write(program, "#!/bin/sh\n"+s.CLI.Path(t)+" \"$@\" || exit\nif [ $1 = init ] && [ -e pid ]; then kill -9 $(cat pid); rm pid; fi\n")
+	killed := s.Command(testenv.System(t, "sh"), "-c", `echo $$ > pid; exec "$0" init`, testenv.Tfwrap(t))
+	testenv.Start(t, killed).Wait().Want(-1)
+	s.Bare("validate").Want(0)
+
+	s.Tfwrap("init").Want(0)
+	wantRealFiles(s)
+	s.Bare("validate").Want(0)
+}
+
 // Without a lock file, Terraform unpacks over what is there, and so writes through a hard link.
 func TestWhatTheBareCLIOverwritesIsNeverRunNextDoor(t *testing.T) {
 	t.Parallel()

@@ -92,14 +92,18 @@ func (s *session) takeCacheTurn(ctx context.Context, plan *initPlan) (end func()
 // makes to it still lead somewhere if tfwrap is killed before it has replaced them.
 func (s *session) ownCache() string { return filepath.Join(s.DataDir, "tfwrap", "plugin-cache") }
 
-func (s *session) isInOwnCache(target string) bool {
+func (s *session) isOwnCacheLink(locked lockfile.Provider) bool {
+	target, err := os.Readlink(installPath(s.DataDir, locked))
+	if err != nil {
+		return false
+	}
 	physical, err := filepath.EvalSymlinks(s.ownCache())
 	return strings.HasPrefix(target, s.ownCache()+"/") || err == nil && strings.HasPrefix(target, physical+"/")
 }
 
 func (s *session) linksIntoOwnCache() (links []string) {
 	for _, pkg := range present(s.DataDir) {
-		if target, _ := os.Readlink(installPath(s.DataDir, pkg)); s.isInOwnCache(target) {
+		if s.isOwnCacheLink(pkg) {
 			links = append(links, installPath(s.DataDir, pkg))
 		}
 	}

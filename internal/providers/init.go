@@ -79,6 +79,9 @@ func (s *session) prepare(ctx context.Context) (*initPlan, error) {
 		}
 	}
 	if plan.partial = doubt != nil; plan.partial && ctx.Err() == nil {
+		if err := s.permitStateStore(locks); err != nil {
+			return nil, err
+		}
 		s.say("the providers are left to %s: %v", s.CLI.Name, doubt)
 	}
 	if required == nil {
@@ -226,21 +229,6 @@ func (s *session) finish(ctx context.Context, plan *initPlan) error {
 	}
 	if len(s.linksIntoOwnCache()) == 0 {
 		s.clearOwnCache()
-	}
-	return nil
-}
-
-// permitAll applies the policy to what is locked. If a CLI that is too new may have locked more than
-// tfwrap can read, it applies it to what is installed.
-func (s *session) permitAll(locks *lockfile.File) error {
-	usable := locks.Providers
-	if len(usable) == 0 && s.CLI.Version != nil && s.CLI.TooNew() {
-		usable = present(s.DataDir)
-	}
-	for _, locked := range usable {
-		if err := s.permit(locked); err != nil {
-			return err
-		}
 	}
 	return nil
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/apparentlymart/go-versions/versions"
 	tfaddr "github.com/hashicorp/terraform-registry-address"
 
-	"github.com/tfwrap/tfwrap/internal/config"
 	"github.com/tfwrap/tfwrap/internal/lockfile"
 	"github.com/tfwrap/tfwrap/internal/origin"
 	"github.com/tfwrap/tfwrap/internal/report"
@@ -64,11 +63,6 @@ func (s *session) sources(source string) (r release, err error) {
 	r.source, r.address = address.String(), address
 	r.chain, err = r.finder.Chain(address)
 	return r, err
-}
-
-// permit applies the operator's policy. An entry without a version is judged by its name.
-func (s *session) permit(locked lockfile.Provider) error {
-	return config.Refusal(s.Policy.MayUseProvider(locked.Source, locked.Version))
 }
 
 // release applies the policy, so nothing is fetched without that.

@@ -27,7 +27,7 @@ func (i Installer) Restore(ctx context.Context, p Project) error {
 	}
 	return each(ctx, locks.Providers, func(ctx context.Context, locked *lockfile.Provider) error {
 		if !s.isBroken(ctx, *locked) {
-			if s.isStoreLink(*locked) {
+			if s.isStoreLink(*locked) || s.isOwnCacheLink(*locked) {
 				s.adopt(ctx, *locked)
 			}
 			return nil
@@ -89,7 +89,7 @@ func canRun(dir, source string) bool {
 
 // hasAlready reports whether the project holds a package that matches the entry.
 func (s *session) hasAlready(ctx context.Context, locked lockfile.Provider) bool {
-	if len(locked.Hashes) == 0 || s.isBroken(ctx, locked) {
+	if len(locked.Hashes) == 0 || s.isOwnCacheLink(locked) || s.isBroken(ctx, locked) {
 		return false
 	}
 	sum, err := treesum.Sum(installPath(s.DataDir, locked), s.Memo)
@@ -121,7 +121,7 @@ func (s *session) adopt(ctx context.Context, locked lockfile.Provider) {
 	path, cloneDir := installPath(s.DataDir, locked), shareOrCopy
 	if target, err := os.Readlink(path); err == nil {
 		switch cached := s.inUsersCache(locked); {
-		case store.IsEntry(target), s.isInOwnCache(target):
+		case store.IsEntry(target), s.isOwnCacheLink(locked):
 		case cached != "" && isSamePlace(target, cached):
 			cloneDir = clone.Copy // the CLI writes over what is in its cache
 		default:

@@ -12,11 +12,11 @@ import (
 
 // config is the content of one directory, with its override files merged in.
 type config struct {
-	files             int
-	requiredVersions  []string
-	requiredProviders map[string]Requirement // by local name
-	backend           *hclsyntax.Block
-	locals            hclsyntax.Attributes
+	files               int
+	requiredVersions    []string
+	requiredProviders   map[string]Requirement // by local name
+	backend, stateStore *hclsyntax.Block
+	locals              hclsyntax.Attributes
 	// named holds each block that has a name, under that name: "module.vpc", "provider.aws.west".
 	named map[string]*hclsyntax.Block
 	// resources are the blocks that use a provider or run provisioners.
@@ -83,6 +83,8 @@ func (c *config) addSettings(body *hclsyntax.Body) {
 			}
 		case block.Type == "cloud", block.Type == "backend" && len(block.Labels) == 1:
 			c.backend = block
+		case block.Type == "state_store":
+			c.stateStore = block
 		}
 	}
 }

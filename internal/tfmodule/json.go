@@ -29,7 +29,9 @@ func nestedBlocks(kind string) map[string]int {
 			"resource": 2, "data": 2, "ephemeral": 2, "action": 2,
 		}
 	case "terraform":
-		return map[string]int{"required_providers": 0, "cloud": 0, "backend": 1}
+		return map[string]int{"required_providers": 0, "cloud": 0, "backend": 1, "state_store": 1}
+	case "state_store":
+		return map[string]int{"provider": 1}
 	case "resource", "data", "ephemeral", "module", "removed":
 		return map[string]int{"provisioner": 1, "lifecycle": 0}
 	case "check":

@@ -34,6 +34,8 @@ type Module struct {
 	Providers []Requirement
 	// Backend is nil if the root module has neither a backend nor a cloud block.
 	Backend *Backend
+	// StateStore is the provider that stores the state, which init starts, or nil. Its Source is "" if it is not known.
+	StateStore *Requirement
 	// Calls has each parent before its children.
 	Calls []Call
 	// ResourceTypes (ephemeral ones too) and DataSourceTypes are sorted.
@@ -72,7 +74,7 @@ func Load(opts Options) *Module {
 	l.add(root, true)
 
 	m.Empty = root.config.files == 0
-	m.Backend = root.backend()
+	m.Backend, m.StateStore = root.backend(), root.config.stateStoreProvider()
 	m.Incomplete = m.Incomplete || len(m.Faults) > 0
 	var configs []*config
 	for _, dir := range slices.Sorted(maps.Keys(l.configs)) {

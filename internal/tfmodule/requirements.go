@@ -70,6 +70,17 @@ func (c *config) source(localName string) string {
 	return fullSource(localName)
 }
 
+func (c *config) stateStoreProvider() *Requirement {
+	if c.stateStore == nil {
+		return nil
+	}
+	blocks := blocksOf(c.stateStore.Body, "provider")
+	if len(blocks) != 1 || len(blocks[0].Labels) != 1 || c.requiredProviders[blocks[0].Labels[0]].guessed {
+		return &Requirement{}
+	}
+	return &Requirement{Source: c.source(blocks[0].Labels[0])}
+}
+
 // providerOf returns the provider configuration that a block uses, as "aws" or "aws.west", or "".
 func (c *config) providerOf(block *hclsyntax.Block) string {
 	if chosen := reference(argument(block.Body, "provider")); len(chosen) > 0 {

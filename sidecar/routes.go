@@ -17,12 +17,16 @@ import (
 	"github.com/tfwrap/tfwrap/internal/history"
 	"github.com/tfwrap/tfwrap/internal/home"
 	"github.com/tfwrap/tfwrap/internal/journal"
+	"github.com/tfwrap/tfwrap/internal/metrics"
 	"github.com/tfwrap/tfwrap/internal/pages"
 	"github.com/tfwrap/tfwrap/internal/prepare"
+	"github.com/tfwrap/tfwrap/internal/recovery"
 )
 
 func routes(dir home.Dir, index *history.Index, registry *prometheus.Registry, guard pages.Guard) http.Handler {
 	registry.MustRegister(collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	items := recovery.Open(dir).Items
+	registry.MustRegister(metrics.OpenItems(items))
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) {
@@ -35,7 +39,7 @@ func routes(dir home.Dir, index *history.Index, registry *prometheus.Registry, g
 	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{
 		ErrorHandling: promhttp.ContinueOnError, DisableCompression: true,
 	}))
-	mux.Handle("/", pages.New(journal.Open(dir.Journal()), index, guard))
+	mux.Handle("/", pages.New(journal.Open(dir.Journal()), index, items, guard))
 	return mux
 }
 

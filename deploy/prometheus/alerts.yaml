@@ -11,11 +11,22 @@ groups:
           description: A state lock may be held, and resources may exist that are not in state. The sidecar's pages list them under the status "killed".
 
       - alert: TfwrapStateNotSaved
-        expr: max by (job, namespace) (increase(tfwrap_findings_total{cause="state-not-saved", severity="error"}[30m])) > 0
+        # The finding covers a run that had no room to record an item.
+        expr: >-
+          max by (job, namespace) (tfwrap_open_items{kind="unsaved-state"}) > 0
+          or max by (job, namespace) (increase(tfwrap_findings_total{cause="state-not-saved", severity="error"}[30m])) > 0
         labels: {severity: critical}
         annotations:
           summary: Terraform could not save its state
-          description: Push errored.tfstate before anyone applies again, or Atlantis removes the clone that holds it.
+          description: Applies of that state are refused until `tfwrap recover push` has restored it. Do not delete the runner's TFWRAP_HOME, which holds the rescued copy.
+
+      - alert: TfwrapItemsOpen
+        expr: max by (job, namespace, kind) (tfwrap_open_items{kind!="unsaved-state"}) > 0
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: What an apply left unfinished ({{ $labels.kind }}) has been open for an hour
+          description: "`tfwrap recover` and the sidecar's pages list each item, and how to close it."
 
       - alert: TfwrapRunnerExhausted
         expr: max by (job, namespace, cause) (increase(tfwrap_findings_total{cause=~"disk-full|resource-limit|process-killed", severity="error"}[30m])) > 0

@@ -10,6 +10,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/history"
 	"github.com/tfwrap/tfwrap/internal/journal"
 	"github.com/tfwrap/tfwrap/internal/prepare"
+	"github.com/tfwrap/tfwrap/internal/recovery"
 	"github.com/tfwrap/tfwrap/internal/report"
 )
 
@@ -26,8 +27,8 @@ func (a *app) runsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "runs [ID [--bundle [DIR]]]",
 		Short: "List past runs, or show one",
-		Long: `Lists the runs in the journal, newest first, or shows one with its findings. ID may be any part
-of an ID that only one run has, or "last".
+		Long: `Lists the runs in the journal, newest first, or shows one with its open items and findings. ID may
+be any part of an ID that only one run has, or "last".
 
 With --bundle it writes the run's redacted evidence, and a draft bug report if a provider crashed,
 into DIR or else ./tfwrap-ID.`,
@@ -80,7 +81,7 @@ func (a *app) showRun(args []string, flags runsFlags) error {
 	case flags.json:
 		return report.WriteJSON(a.stdout, history.NewDocument(entry))
 	case !flags.bundle:
-		return history.Describe(a.stdout, entry, a.text(a.stdout))
+		return history.Describe(a.stdout, entry, recovery.Open(prepare.Home(a.env, a.cwd)).Items, a.text(a.stdout))
 	case entry.Status == journal.Running:
 		return fmt.Errorf("run %s has not ended, so it has no evidence yet", entry.Report.ID)
 	}

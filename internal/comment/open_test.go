@@ -164,6 +164,8 @@ func TestOrphansWithoutARecordStayUntilAnApplyPasses(t *testing.T) {
 	if testenv.Contains(t, text, "1 open item", "both died"); strings.Count(text, "aws_thing.this") != 1 {
 		t.Errorf("want the orphan once:\n%s", text)
 	}
+	completed.Failed, completed.Findings, completed.Open, completed.MaybeOrphaned, crash.MaybeOrphaned = false, nil, nil, nil, nil
+	testenv.Contains(t, then(Comment{}, crash, completed, crash).Markdown(), "1 project resolved", "apply passed")
 }
 
 func TestAProjectThatLeftTheDiffIsOutdated(t *testing.T) {

@@ -167,7 +167,7 @@ func compareSections(a, b Section) int {
 
 // after returns s as the successor of a section that it replaces.
 func (s Section) after(earlier Section) Section {
-	if earlier.Open() && earlier.Run != s.Run {
+	if earlier.Open() && s.replaces(earlier) {
 		earlier.Was = earlier.Findings[0].Cause
 	}
 	s.Was = cmp.Or(s.Was, earlier.Was)

@@ -76,7 +76,7 @@ func TestRecordedTextCannotDriveTheTerminal(t *testing.T) {
 	const escape = "a\x1b]0;title\x07\tb\n"
 	r.Command, r.Project.Name, r.Providers[0].Source, r.ModeReason = escape, escape, escape, escape
 	var out strings.Builder
-	testenv.Must(t, history.Describe(&out, journal.Entry{Status: journal.Failed, Report: r}, report.Text{}))
+	testenv.Must(t, history.Describe(&out, journal.Entry{Status: journal.Failed, Report: r}, openItems(), report.Text{}))
 	testenv.Lacks(t, out.String(), "\x1b", "\x07")
 	testenv.Contains(t, out.String(), "crashes 2, restarts 1, peak memory 393 MiB", "[provider-panic]")
 }
@@ -90,4 +90,21 @@ func TestDuration(t *testing.T) {
 			t.Errorf("%v is %s, want %s", d, got, want)
 		}
 	}
+}
+
+func openItems(items ...report.OpenItem) history.OpenItems {
+	return func() ([]report.OpenItem, error) { return items, nil }
+}
+
+func TestARunBeginsWithItsItemsThatAreStillOpen(t *testing.T) {
+	r := journaltest.Plan(time.Now())
+	orphans := report.OpenItem{ID: "aa", Kind: report.PossibleOrphans, Run: r.ID, Summary: "it may exist", Fix: "Import it.", Resources: []string{"a.b"}}
+	r.Open = []report.OpenItem{{ID: "bb", Kind: report.DeadLock}}
+	var out strings.Builder
+	open := openItems(orphans, report.OpenItem{ID: "cc", Run: "another", Summary: "a neighbour"})
+	testenv.Must(t, history.Describe(&out, journal.Entry{Status: journal.Failed, Report: r}, open, report.Text{}))
+	first, rest, _ := strings.Cut(out.String(), "\nRun ")
+	testenv.Contains(t, first, "still open: it may exist  [possible-orphans]", "a.b", "Import it.")
+	testenv.Contains(t, rest, "dead-lock bb: no longer open")
+	testenv.Lacks(t, out.String(), "a neighbour")
 }

@@ -137,8 +137,16 @@ func Facts(entry journal.Entry) []Fact {
 	return slices.DeleteFunc(facts, func(f Fact) bool { return f.Value == "" })
 }
 
-// Describe prints one run: its facts, its providers, and then its findings as the run printed them.
-func Describe(w io.Writer, entry journal.Entry, text report.Text) error {
+// Describe prints one run: its items that are still open, its facts, its providers, and then its findings.
+func Describe(w io.Writer, entry journal.Entry, open OpenItems, text report.Text) error {
+	items := ItemsOf(entry.Report, open)
+	entry.Report.Findings, entry.Report.Open, entry.Report.Closed = items.Findings, nil, nil
+	if len(items.Open) > 0 {
+		if err := text.Findings(w, asFindings(items.Open)); err != nil {
+			return err
+		}
+		fmt.Fprintln(w)
+	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "Run\t%s\nCommand\t%s\nStatus\t%s\n", entry.Report.ID, short(entry.Report.Command), entry.Status)
 	for _, fact := range Facts(entry) {
@@ -147,6 +155,9 @@ func Describe(w io.Writer, entry journal.Entry, text report.Text) error {
 	for _, p := range entry.Report.Providers {
 		fmt.Fprintf(table, "Provider\t%s: crashes %d, restarts %d, peak memory %s\n",
 			short(p.Source+" "+p.Version), p.Crashes, p.Restarts, Memory(p.PeakRSSBytes))
+	}
+	for _, item := range items.Closed {
+		fmt.Fprintf(table, "Closed\t%s\n", short(fmt.Sprintf("%s %s: %s", item.Kind, item.ID, item.Resolution)))
 	}
 	if len(entry.Report.Findings) > 0 {
 		fmt.Fprintln(table)

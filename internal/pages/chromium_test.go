@@ -47,10 +47,10 @@ func browse(t *testing.T, url, picture string, flags ...string) (document, conso
 
 // visit signs in to the pages of a journal with Chromium, which must load the style sheet, find
 // nothing to object to, and build no element that the templates lack.
-func visit(t *testing.T, j *journal.Journal, path, picture, size string) (document string) {
+func visit(t *testing.T, j *journal.Journal, path, picture, size string, open ...report.OpenItem) (document string) {
 	t.Helper()
 	var styled atomic.Bool
-	handler := site(j, false, "s3cret")
+	handler := site(j, false, "s3cret", open...)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if _, _, ok := r.BasicAuth(); ok && r.URL.Path == "/style.css" {
 			styled.Store(true)
@@ -72,7 +72,7 @@ func TestPagesInChromium(t *testing.T) {
 	j := journal.Open(t.TempDir())
 	journaltest.Fill(t, j, 90)
 	crash := journaltest.Add(t, j, journaltest.Crash(time.Now().Add(-30*time.Second)))
-	testenv.Contains(t, visit(t, j, "/", "runs.png", "1280,760"), "Commonest causes", `href="runs/`+crash.ID)
+	testenv.Contains(t, visit(t, j, "/", "runs.png", "1280,760", unsavedState(crash)), "Commonest causes", `href="runs/`+crash.ID)
 	testenv.Contains(t, visit(t, j, "/runs/"+crash.ID, "run.png", "1280,940"), "Timeline of provider processes")
 }
 
@@ -91,6 +91,8 @@ func TestMarkupStaysTextInChromium(t *testing.T) {
 	j := journal.Open(t.TempDir())
 	journaltest.Fill(t, j, 4)
 	journaltest.Add(t, j, r)
-	testenv.Contains(t, visit(t, j, "/", "markup-runs.png", "500,1200"), "&lt;img src=injected&gt;")
-	testenv.Contains(t, visit(t, j, "/runs/"+r.ID, "markup-run.png", "500,1600"), "&lt;img src=injected&gt;")
+	item := unsavedState(r)
+	item.ID, item.Kind, item.Summary, item.Fix, item.Resources = markup, markup, markup, r.Findings[0].Fix, []string{markup}
+	testenv.Contains(t, visit(t, j, "/", "markup-runs.png", "500,1200", item), "&lt;img src=injected&gt;")
+	testenv.Contains(t, visit(t, j, "/runs/"+r.ID, "markup-run.png", "500,1600", item), "&lt;img src=injected&gt;")
 }

@@ -21,6 +21,10 @@ const (
 
 type listPage struct {
 	frame
+	// Items are the most urgent of the OpenItems, whatever the filters. ItemsErr says why there are none.
+	Items           []itemCard
+	OpenItems       int
+	ItemsErr        error
 	Query           query
 	Menus           []menu
 	Runs            []*history.Summary
@@ -88,6 +92,8 @@ func (s *site) list(w http.ResponseWriter, r *http.Request) {
 		Statuses: countStatuses(runs), Causes: causes[:min(len(causes), causesShown)],
 	}
 	page.turnTo(runs)
+	items, err := s.openItems()
+	page.Items, page.OpenItems, page.ItemsErr = cards(items[:min(len(items), itemsOnList)], "./", false), len(items), err
 	render(s, w, http.StatusOK, "list.html", page)
 }
 

@@ -24,19 +24,21 @@ const contentPolicy = "default-src 'none'; style-src 'self'; img-src data:; form
 type site struct {
 	journal   *journal.Journal
 	index     *history.Index
+	openItems history.OpenItems
 	templates *template.Template
 }
 
-// New returns the pages of a journal, for the visitors that guard admits.
-func New(j *journal.Journal, index *history.Index, guard Guard) http.Handler {
+// New returns the pages of a journal and of the open items, for the visitors that guard admits.
+func New(j *journal.Journal, index *history.Index, openItems history.OpenItems, guard Guard) http.Handler {
 	functions := template.FuncMap{"duration": history.Duration, "memory": history.Memory, "when": when, "passages": passages}
 	s := &site{
-		journal: j, index: index,
+		journal: j, index: index, openItems: openItems,
 		templates: template.Must(template.New("").Funcs(functions).ParseFS(assets, "assets/*.html")),
 	}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", s.list)
 	mux.HandleFunc("GET /runs", s.list)
+	mux.HandleFunc("GET /open", s.items)
 	mux.HandleFunc("GET /runs/{id}", s.run)
 	mux.HandleFunc("GET /runs/{id}/report.json", s.report)
 	mux.HandleFunc("GET /style.css", func(w http.ResponseWriter, r *http.Request) {
@@ -66,7 +68,7 @@ type problem struct {
 	Detail string
 }
 
-func render[Page listPage | runPage | problem](s *site, w http.ResponseWriter, status int, name string, page Page) {
+func render[Page listPage | runPage | itemsPage | problem](s *site, w http.ResponseWriter, status int, name string, page Page) {
 	var body bytes.Buffer
 	if err := s.templates.ExecuteTemplate(&body, name, page); err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -18,8 +19,8 @@ import (
 	"github.com/tfwrap/tfwrap/internal/testenv"
 )
 
-func site(j *journal.Journal, loopback bool, token string) http.Handler {
-	return pages.New(j, history.NewIndex(j), pages.Guard{
+func site(j *journal.Journal, loopback bool, token string, open ...report.OpenItem) http.Handler {
+	return pages.New(j, history.NewIndex(j), func() ([]report.OpenItem, error) { return open, nil }, pages.Guard{
 		Loopback: loopback, Token: func() (string, error) { return token, nil },
 	})
 }
@@ -81,6 +82,41 @@ func TestEachKindOfRunHasAPage(t *testing.T) {
 	get(t, handler, "/runs/..%2Fended%2F"+crash.ID, 404)
 }
 
+func TestOpenItemsComeFirstUntilTheyAreClosed(t *testing.T) {
+	j := journal.Open(t.TempDir())
+	apply := journaltest.Plan(time.Now())
+	item := unsavedState(apply)
+	apply.Open = []report.OpenItem{item}
+	apply.Findings = []report.Finding{{Cause: report.StateNotSaved, Severity: report.Error, Summary: item.Summary, Fix: item.Fix, Item: item.ID}}
+	journaltest.Add(t, j, apply)
+	other := journaltest.Add(t, j, journaltest.Plan(time.Now()))
+	handler := site(j, true, "", item)
+	for path, later := range map[string]string{"/": "<form", "/?status=killed": "<form", "/open": "</main>", "/runs/" + apply.ID: "card facts"} {
+		page := get(t, handler, path, 200)
+		first, _, _ := strings.Cut(page, later)
+		if testenv.Contains(t, first, item.Summary, "unsaved-state", "runs/"+apply.ID); strings.Count(page, "<pre>tfwrap recover push") != 1 {
+			t.Errorf("%s does not have the fix once:\n%s", path, page)
+		}
+	}
+	testenv.Lacks(t, get(t, handler, "/runs/"+other.ID, 200), item.Summary)
+	testenv.Contains(t, get(t, site(j, true, "", slices.Repeat(apply.Open, 7)...), "/", 200), "all 7")
+
+	testenv.Lacks(t, get(t, site(j, true, ""), "/", 200), "<h1>Open items")
+	testenv.Contains(t, get(t, site(j, true, ""), "/runs/"+apply.ID, 200), "no longer open")
+
+	unreadable := func() ([]report.OpenItem, error) { return nil, errors.New("permission denied") }
+	handler = pages.New(j, history.NewIndex(j), unreadable, pages.Guard{Loopback: true, Token: func() (string, error) { return "", nil }})
+	testenv.Contains(t, get(t, handler, "/", 200)+get(t, handler, "/open", 500), "cannot be read: permission denied")
+	testenv.Lacks(t, get(t, handler, "/runs/"+apply.ID, 200), "no longer open")
+}
+
+func unsavedState(r report.Report) report.OpenItem {
+	return report.OpenItem{
+		ID: "5d1f09ac", Kind: report.UnsavedState, Run: r.ID, Project: r.Project, PullRequest: r.PullRequest, Opened: r.Started,
+		Summary: "an apply could not save its state", Fix: "Push the copy that tfwrap kept:\n  tfwrap recover push 5d1f09ac",
+	}
+}
+
 func TestLongTimelineKeepsItsCrashes(t *testing.T) {
 	j := journal.Open(t.TempDir())
 	r := journaltest.Plan(time.Now())
@@ -115,8 +151,8 @@ func TestGuard(t *testing.T) {
 		{false, "s3cret", "pod.example", "Basic YW55OnMzY3JldA==", 200}, // any:s3cret
 		{false, "s3cret", "pod.example", "Basic czNjcmV0Og==", 401},     // s3cret:
 	} {
-		handler := site(j, c.loopback, c.token)
-		for _, path := range []string{"/", "/runs/" + id, "/runs/" + id + "/report.json"} {
+		handler := site(j, c.loopback, c.token, report.OpenItem{Run: id})
+		for _, path := range []string{"/", "/open", "/runs/" + id, "/runs/" + id + "/report.json"} {
 			r, w := httptest.NewRequest("GET", path, nil), httptest.NewRecorder()
 			r.Host = c.host
 			r.Header.Set("Authorization", c.authorization)
@@ -131,7 +167,7 @@ func TestGuard(t *testing.T) {
 func TestTokenThatCannotBeReadAdmitsNobody(t *testing.T) {
 	j := journal.Open(t.TempDir())
 	guard := pages.Guard{Loopback: true, Token: func() (string, error) { return "", errors.New("gone") }}
-	get(t, pages.New(j, history.NewIndex(j), guard), "/", 503)
+	get(t, pages.New(j, history.NewIndex(j), nil, guard), "/", 503)
 }
 
 func TestPagesAreReadOnly(t *testing.T) {

@@ -12,6 +12,8 @@ import (
 type runPage struct {
 	frame
 	journal.Entry
+	Items    history.RunItems
+	Cards    []itemCard
 	Facts    []history.Fact
 	Lists    []addressList
 	Timeline timeline
@@ -37,8 +39,10 @@ func (s *site) run(w http.ResponseWriter, r *http.Request) {
 	if title == "" {
 		title = "Run"
 	}
+	items := history.ItemsOf(entry.Report, s.openItems)
 	render(s, w, http.StatusOK, "run.html", runPage{
 		frame: frame{title, "../"}, Entry: entry, Facts: history.Facts(entry), Lists: addressLists(entry),
+		Items: items, Cards: cards(items.Open, "../", true),
 		Timeline: newTimeline(entry.Report.Timeline, summary),
 	})
 }

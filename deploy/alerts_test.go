@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -85,6 +86,15 @@ func TestEachAlertFollowsItsFault(t *testing.T) {
 	journaltest.Add(t, j, journaltest.Plan(time.Now()))
 	sidecar := companion.Start(t, s.Command(testenv.Tfwrap(t)))
 	p := startPrometheus(t, sidecar.URL)
+	p.await("TfwrapChoreFailing")
+
+	// No run has ended, so these alerts come from the items alone, and end with them.
+	items := filepath.Join(home.Dir(s.Home).Recovery(), "open")
+	for _, kind := range []report.OpenKind{report.UnsavedState, report.PossibleOrphans} {
+		testenv.WriteFile(t, filepath.Join(items, string(kind), "item.json"), fmt.Sprintf(`{"format": 1, "id": %[1]q, "kind": %[1]q}`, kind))
+	}
+	p.await("TfwrapChoreFailing", "TfwrapStateNotSaved", "TfwrapItemsOpen")
+	testenv.Must(t, os.RemoveAll(items))
 	p.await("TfwrapChoreFailing")
 
 	apply, crash := journaltest.Plan(time.Now()), journaltest.Crash(time.Now())

@@ -59,8 +59,8 @@ func unrecordedOrphans(s Section) Item {
 	return Item{
 		ID: shortName(s.Run) + "-orphans", Kind: report.PossibleOrphans, Run: s.Run, Projects: []report.Project{s.Project},
 		Opened: s.Started, Updated: s.Started, Resources: s.Orphans, Unrecorded: true,
-		Summary: "an apply may have created resources that are not in state",
-		Fix:     "Check whether they exist, and import or delete those that do before the next apply.",
+		Summary: "an apply left possible orphans",
+		Fix:     "Before the next apply, look for each in the service, and import or delete what is there.",
 	}
 }
 

@@ -174,7 +174,7 @@ func (p *page) rest(s problem) {
 		p.add("> Since then: " + s.passedSince.outcome() + ". Only " + proof + " can show that this is fixed.")
 	}
 	if s.laterCommit != "" {
-		p.add("> This is outdated: the pull request has moved on to " + prose(s.laterCommit) + ", on which this project has not run.")
+		p.add("> The pull request has moved on to " + prose(s.laterCommit) + ", on which this project has not run.")
 	}
 	for _, f := range s.Findings[1:] {
 		label := map[report.Severity]string{report.Warning: "Warning", report.Info: "Note"}[f.Severity]

@@ -1,6 +1,7 @@
 package comment
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,33 +19,37 @@ func (i Item) label() string {
 
 // item writes an open item, with the runs that it has stopped or warned.
 func (p *page) item(item Item, sections []Section) {
-	heading := "### 🚧 " + item.label()
-	if item.Summary != "" {
-		heading = "### 🚧 " + prose(item.Summary) + " · " + item.label()
-	}
-	p.add(heading)
-	var evidence page
+	var titles, evidence page
 	for _, project := range item.Projects {
 		title := name(project)
 		for _, s := range sections {
-			if s.Project != project || !item.explains(s) {
-				continue
-			}
-			title = s.title()
 			for _, f := range s.Findings {
-				if f.Item == item.ID && s.Run == item.Run && len(f.Evidence) > 0 {
+				if s.Project != project || f.Item != item.ID {
+					continue
+				}
+				// Only a run that has met a lock knows its ID, and so the command that releases it.
+				if title = s.title(); item.Kind == report.DeadLock {
+					item.Fix = cmp.Or(f.Fix, item.Fix)
+				}
+				if s.Run == item.Run && len(f.Evidence) > 0 {
 					evidence.add(fence(strings.Join(f.Evidence, "\n")))
 				}
 			}
 		}
-		p.add(title)
+		titles.add(title)
 	}
-	switch {
-	case item.Resources.Total == 0:
-	case item.Kind == report.PossibleOrphans:
-		p.add("> **Check before the next apply:** " + item.Resources.String() + " may exist although not in state.")
+	if item.Summary == "" {
+		p.add("### 🚧 " + item.label())
+	} else {
+		p.add("### 🚧 " + prose(item.Summary) + " · " + item.label())
+	}
+	p.add(titles...)
+	switch list := item.Resources; {
+	case list.Total == 0, list.Total == 1 && len(list.Names) == 1 && strings.HasPrefix(item.Summary, list.Names[0]+" "):
+	case item.Unrecorded:
+		p.add("> " + list.String() + " may exist although not in state.")
 	default:
-		p.add("Resources: " + item.Resources.String())
+		p.add("Resources: " + list.String())
 	}
 	p.fix(item.Fix)
 	if len(evidence) > 0 {
@@ -75,9 +80,8 @@ func (p *page) resolved(projects []project) {
 		if project.latest().Failed { // it was closed by hand, and no run has followed
 			line = "- " + name(project.latest().Project)
 		}
-		was := code(string(project.was))
-		if project.was != "" && !slices.ContainsFunc(project.closed, func(item Item) bool { return item.label() == was }) {
-			line += " · was " + was
+		if project.was != "" {
+			line += " · was " + code(string(project.was))
 		}
 		for _, item := range project.closed {
 			line += "\n  - was " + item.label() + " · " + prose(item.Resolution)

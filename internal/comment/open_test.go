@@ -85,7 +85,7 @@ func TestUnsavedStateIsSaidOnceAndEndsWithItsItem(t *testing.T) {
 	item := leave(&first, report.UnsavedState)
 	own := then(Comment{}, first)
 	wantUnresolved(t, own, "1 open item, 1 project failed", "`state-not-saved`", "seen: could not save", "no PutObject")
-	testenv.Lacks(t, own.Markdown(), "❌ could not save")
+	testenv.Lacks(t, then(own, reportOf("a", 2)).Markdown(), "❌ could not save", "Only an apply")
 
 	refusal := failure(report.StateNotSaved, "refused")
 	refusal.Item = item.ID
@@ -102,8 +102,21 @@ func TestUnsavedStateIsSaidOnceAndEndsWithItsItem(t *testing.T) {
 		testenv.Lacks(t, text, "failed")
 	}
 
+	// A failure is not explained by a warning of the item, and does not end with it.
+	second.Findings[0].Severity = report.Warning
+	wantUnresolved(t, then(Comment{}, second).Merge(closed(item, "pushed")), "1 project failed")
+
 	first.Apply = &report.Apply{Failed: []string{"aws_thing.this"}}
 	wantUnresolved(t, then(Comment{}, first).Merge(closed(item, "pushed")), "1 project failed", "no PutObject")
+}
+
+func TestADeadLockHasTheCommandOfTheRunThatMetIt(t *testing.T) {
+	killed, locked := applyOf("a", 1, failure(report.ProcessKilled, "killed")), reportOf("a", 2, failure(report.StateLocked, "held"))
+	locked.Findings[0].Item, locked.Findings[0].Fix = leave(&killed, report.DeadLock).ID, "Run:\n  terraform force-unlock 1234"
+	locked.Open = killed.Open
+	text := then(Comment{}, killed, locked).Markdown()
+	testenv.Contains(t, text, "`dead-lock`", "terraform force-unlock 1234")
+	testenv.Lacks(t, text, "Recover it.", "held")
 }
 
 func TestWhatResolvesWhat(t *testing.T) {

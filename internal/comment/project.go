@@ -68,12 +68,8 @@ func (c Comment) conclude(sections []Section) project {
 		}
 	}
 	for i, s := range sections {
-		p.was = cmp.Or(s.Was, p.was)
-		if !s.Open() {
-			continue
-		}
-		p.was = s.Findings[0].Cause
-		if c.disproved(s, sections[i+1:]) {
+		p.was = cmp.Or(s.cause(), s.Was, p.was)
+		if !s.Open() || c.disproved(s, sections[i+1:]) {
 			continue
 		}
 		if s.Findings = c.ownFindings(s); report.HasProblem(s.Findings) {
@@ -92,7 +88,9 @@ func (c Comment) problemOf(s, latest Section) problem {
 	case s.Failed:
 		p.rank = failed
 	}
-	if !latest.Failed && compareRuns(latest, s) > 0 {
+	// Where a state is unsaved, the one instruction is to push it, so nothing may call for an apply.
+	unsaved := func(item Item) bool { return item.Open() && item.Kind == report.UnsavedState && item.affects(s.Project) }
+	if !latest.Failed && compareRuns(latest, s) > 0 && !slices.ContainsFunc(c.Items, unsaved) {
 		p.passedSince = &latest
 	}
 	return p

@@ -95,8 +95,8 @@ func SectionOf(r report.Report) Section {
 	switch {
 	case !r.Failed && !report.HasProblem(r.Findings):
 		return s.within(fullDetail)
-	case len(r.Findings) == 0:
-		r.Findings = []report.Finding{{Cause: report.Unknown, Severity: report.Error, Summary: "the run failed; see its output"}}
+	case r.Failed && !report.HasError(r.Findings) && Section{Findings: r.Findings}.cause() == "":
+		r.Findings = slices.Insert(r.Findings, 0, report.Finding{Cause: report.Unknown, Severity: report.Error, Summary: "the run failed; see its output"})
 	}
 	s.Findings, s.Orphans = r.Findings, listOf(orphansWithoutItem(r))
 	if r.Apply != nil {
@@ -167,9 +167,19 @@ func compareSections(a, b Section) int {
 
 // after returns s as the successor of a section that it replaces.
 func (s Section) after(earlier Section) Section {
-	if earlier.Open() && s.replaces(earlier) {
-		earlier.Was = earlier.Findings[0].Cause
+	if s.replaces(earlier) {
+		s.Was = cmp.Or(s.Was, earlier.cause())
 	}
 	s.Was = cmp.Or(s.Was, earlier.Was)
 	return s
+}
+
+// cause is that of the first problem that is not about an item, or "".
+func (s Section) cause() report.Cause {
+	for _, f := range s.Findings {
+		if f.Item == "" && f.Severity != report.Info {
+			return f.Cause
+		}
+	}
+	return ""
 }

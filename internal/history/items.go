@@ -38,8 +38,8 @@ func ItemsOf(r report.Report, open OpenItems) RunItems {
 		}
 	}
 	for _, f := range r.Findings {
-		if f.Item != "" && hasItem(items.Open, f.Item) {
-			if f.Fix = ""; len(f.Evidence) == 0 {
+		if i := slices.IndexFunc(items.Open, func(item report.OpenItem) bool { return item.ID == f.Item }); i >= 0 && f.Fix == items.Open[i].Fix {
+			if f.Fix = ""; f.Summary == items.Open[i].Summary && items.Open[i].Run != r.ID || len(f.Evidence) == 0 {
 				continue
 			}
 		}

@@ -14,8 +14,10 @@ import (
 	"github.com/tfwrap/tfwrap/internal/child"
 	"github.com/tfwrap/tfwrap/internal/crash"
 	"github.com/tfwrap/tfwrap/internal/fault"
+	"github.com/tfwrap/tfwrap/internal/nested"
 	"github.com/tfwrap/tfwrap/internal/preflight"
 	"github.com/tfwrap/tfwrap/internal/probe"
+	"github.com/tfwrap/tfwrap/internal/redact"
 	"github.com/tfwrap/tfwrap/internal/report"
 	"github.com/tfwrap/tfwrap/internal/watch"
 )
@@ -58,7 +60,12 @@ func (res *result) after(setbacks []report.Finding) *result {
 func (r *run) explain(ctx context.Context, e *execution, res *result) {
 	p := r.project
 	var fromOutput []report.Finding
+	redactor, doubt := r.record.redactor(), redact.Unquotable
 	if res.failed {
+		doubt = r.doubt(e)
+		for _, scanner := range e.scanners {
+			scanner.Conceal(redactor.Redactor, doubt)
+		}
 		fromOutput = r.diagnose(e.scanners...)
 	}
 	signal := r.relay.Received()
@@ -66,6 +73,7 @@ func (r *run) explain(ctx context.Context, e *execution, res *result) {
 	explained := crash.Explain(context.WithoutCancel(ctx), crash.Input{
 		Outcome: res.outcome, Signal: res.Signal, Interrupted: stopped, Failed: res.failed,
 		Inv: e.inv, CLI: p.CLI, Env: e.env, Cwd: p.Cwd, Dir: p.Dir, Policy: p.Operator.Policy, FromOutput: fromOutput,
+		Conceal: func(text string) string { return redactor.Doubtful(text, doubt) },
 	})
 	res.findings, res.maybeOrphaned, res.apply = explained.Findings, explained.MaybeOrphaned, explained.Apply
 	if !res.failed {
@@ -75,7 +83,7 @@ func (r *run) explain(ctx context.Context, e *execution, res *result) {
 		return
 	}
 	if e.host != nil { // Terraform prints the stack only of a provider that it started itself
-		_, _ = io.WriteString(e.errorStream(), r.record.redactor().String(explained.PanicText))
+		_, _ = io.WriteString(e.errorStream(), redactor.String(explained.PanicText))
 	}
 
 	switch {
@@ -84,12 +92,28 @@ func (r *run) explain(ctx context.Context, e *execution, res *result) {
 	case signal != nil:
 		res.blame(interrupted(signal, e.waiting))
 	case len(res.findings) == 0:
-		res.findings = unexplained(e, res.Code)
+		if res.findings = unexplained(e, res.Code); len(res.findings) > 0 && doubt != redact.Unquotable {
+			// Any program may have printed these lines.
+			res.findings[0].Evidence = e.tail.Lines(func(text string) string {
+				return redactor.Doubtful(text, max(doubt, redact.UnknownSecret))
+			})
+		}
 	default:
 		res.findings = probe.AfterFailure(ctx, probe.Input{
 			Module: p.Module, Env: e.env, Dir: p.Dir, Configured: e.configured(),
 		}, res.findings)
 	}
+}
+
+// doubt says how far a command's output may hold secrets that the redactor does not know.
+func (r *run) doubt(e *execution) redact.Doubt {
+	switch {
+	case !e.inv.Is(execCommand):
+		return r.record.redactor().Doubt(e.host != nil || !e.inv.StartsProviders())
+	case nested.AnyFailed(r.project.RunDir): // only that run knew its secrets, and it has told of its errors
+		return redact.Unquotable
+	}
+	return max(redact.UnknownSecret, r.record.redactor().Doubt(false))
 }
 
 func (e *execution) errorStream() io.Writer {
@@ -133,10 +157,10 @@ func interrupted(signal os.Signal, waiting string) report.Finding {
 	}
 }
 
-// unexplained quotes the last words of a command that failed without an error message. It says
+// unexplained is the finding of a command that failed without an error message. It says
 // nothing where failing is an answer, as for `fmt -check` or an apply that was declined.
 func unexplained(e *execution, code int) []report.Finding {
-	lines := e.tail.Lines()
+	lines := e.tail.Lines(strings.TrimSpace)
 	answered := len(lines) == 0 || strings.HasSuffix(lines[len(lines)-1], " cancelled.")
 	if !e.inv.Is(execCommand) && (answered || !e.inv.Is("init", "plan", "apply", "destroy")) {
 		return nil
@@ -146,7 +170,7 @@ func unexplained(e *execution, code int) []report.Finding {
 		name = e.path
 	}
 	return []report.Finding{{
-		Cause: report.Unknown, Severity: report.Error, Evidence: lines,
+		Cause: report.Unknown, Severity: report.Error,
 		Summary: fmt.Sprintf("%s exited with code %d and printed no error that tfwrap recognises", name, code),
 	}}
 }

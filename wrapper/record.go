@@ -94,14 +94,30 @@ func (rec *record) begin() {
 	guard(r.streams.notes, func() { rec.entry, _ = r.journal().Begin(rec.redactor().Report(rec.Report), runDir) })
 }
 
+// interim returns the report that stands if the run dies in this phase. Hosted providers and the
+// modules that init installs may yet show a value to be secret, so until then a finding keeps no text.
+func (rec *record) interim(phase string, mode report.Mode) redact.Report {
+	started := rec.Report
+	started.Mode, started.ModeReason = mode, ""
+	if mode == report.Hosted || !rec.run.inv.Is(phase) || phase == "init" {
+		started.Findings = nil
+		for _, f := range rec.Findings {
+			started.Findings = append(started.Findings, report.Finding{
+				Cause: f.Cause, Severity: f.Severity, Rule: f.Rule, Item: f.Item,
+				Summary: "a check before the run found a problem, whose details are kept only when the run ends",
+				Fix:     "Run `tfwrap doctor` to see it.",
+			})
+		}
+	}
+	return rec.redactor().Report(started)
+}
+
 // follow records that a command has started, and returns the function that records its progress.
 func (rec *record) follow(phase string, mode report.Mode, pid int) func(watch.Snapshot) {
 	if rec.entry == nil {
 		return func(watch.Snapshot) {}
 	}
-	started := rec.Report
-	started.Mode, started.ModeReason = mode, ""
-	sofar := rec.redactor().Report(started)
+	sofar := rec.interim(phase, mode)
 	terraform, _ := proc.Identify(pid)
 	var last watch.Snapshot
 	var written time.Time

@@ -1,6 +1,10 @@
 package attempt
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/tfwrap/tfwrap/internal/logread"
+)
 
 const (
 	tailBytes = 8 << 10
@@ -20,15 +24,16 @@ func (t *Tail) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// Lines returns the last few lines that are not blank. It leaves out a line whose start is lost,
-// because half a secret cannot be recognised.
-func (t *Tail) Lines() []string {
+// Lines returns the last few lines that are not blank and may be quoted. conceal gets all the text
+// that is left before any is dropped, and a line whose start is lost is left out, because half a
+// secret cannot be recognised.
+func (t *Tail) Lines(conceal func(string) string) []string {
 	text := string(colour().ReplaceAll(t.end, nil))
 	if t.cut {
 		_, text, _ = strings.Cut(text, "\n")
 	}
 	var lines []string
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(conceal(strings.Join(logread.Prose(strings.Split(text, "\n")), "\n"))) {
 		if line = strings.TrimSpace(line); line != "" {
 			lines = append(lines, line)
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/redact"
 	"github.com/tfwrap/tfwrap/internal/report"
 	"github.com/tfwrap/tfwrap/internal/tfargs"
+	"github.com/tfwrap/tfwrap/internal/tfmodule"
 )
 
 func (a *app) explainCommand() *cobra.Command {
@@ -27,7 +28,10 @@ func (a *app) explainCommand() *cobra.Command {
 			if err := a.copyLog(scanner, args); err != nil {
 				return fmt.Errorf("read the log: %w", err)
 			}
-			findings := redact.New(a.env, tfargs.Invocation{}).Findings(diagnose.Findings(scanner))
+			// The log may be of a run in this directory, and may hold values that only that run knew.
+			redactor := redact.ForRun(a.secretSources())
+			scanner.Conceal(redactor.Redactor, redactor.Doubt(false))
+			findings := redactor.Findings(diagnose.Findings(scanner))
 			switch {
 			case asJSON:
 				return report.WriteJSON(a.stdout, report.Diagnosis{Schema: report.Schema, Findings: findings})
@@ -40,6 +44,13 @@ func (a *app) explainCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the findings as JSON")
 	return cmd
+}
+
+func (a *app) secretSources() func() redact.Sources {
+	inv := a.invocation("plan")
+	dir := inv.Dir(a.cwd)
+	module := tfmodule.Load(tfmodule.Options{Dir: dir, DataDir: tfargs.DataDir(dir, a.env), Env: a.env, Inv: inv, Tofu: true})
+	return func() redact.Sources { return redact.Sources{Env: a.env, Inv: inv, Module: module} }
 }
 
 func (a *app) copyLog(to io.Writer, args []string) error {

@@ -28,6 +28,8 @@ type Input struct {
 	Policy              policy.Policy
 	// FromOutput are the findings in Terraform's own output.
 	FromOutput []report.Finding
+	// Conceal masks a text that Terraform printed. It may be nil.
+	Conceal func(string) string
 }
 
 // Result is the explanation. It is not redacted.
@@ -53,7 +55,7 @@ func Explain(ctx context.Context, in Input) Result {
 	if in.Signal != nil && (!in.Interrupted || !isInterrupt(signalName(in.Signal))) {
 		fatal = append(fatal, terraformKilled(in))
 	}
-	fromOutput := withToolStderr(in.FromOutput, in.Outcome.ToolStderr)
+	fromOutput := withToolErrors(in.FromOutput, in.Outcome.ToolErrors)
 	for _, c := range crashesOf(in) {
 		if c.fatal {
 			fatal = append(fatal, c.findings(in)...)

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/tfwrap/tfwrap/internal/event"
+	"github.com/tfwrap/tfwrap/internal/logfacts"
 	"github.com/tfwrap/tfwrap/internal/report"
 	"github.com/tfwrap/tfwrap/internal/testenv"
 	"github.com/tfwrap/tfwrap/internal/watch"
@@ -12,7 +13,7 @@ import (
 
 func awsDeath(status, stack string, memory watch.Memory) watch.Death {
 	process := event.Process{Source: "registry.terraform.io/hashicorp/aws", Version: "6.0.0"}
-	return watch.Death{Exited: event.Exited{Process: process, Crashed: true, Status: status}, Stack: stack, Memory: memory}
+	return watch.Death{Exited: event.Exited{Process: process, Crashed: true, Status: status}, Stack: logfacts.ReadStack(stack), Memory: memory}
 }
 
 func explain(t *testing.T, resources []watch.Resource, deaths ...watch.Death) report.Finding {

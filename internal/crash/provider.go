@@ -9,6 +9,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/diagnose"
 	"github.com/tfwrap/tfwrap/internal/event"
 	"github.com/tfwrap/tfwrap/internal/report"
+	"github.com/tfwrap/tfwrap/internal/tfcli"
 	"github.com/tfwrap/tfwrap/internal/watch"
 	"github.com/tfwrap/tfwrap/policy"
 )
@@ -21,6 +22,8 @@ type crash struct {
 	panic goPanic
 	// fatal is set if the run failed of it.
 	fatal bool
+	// printed is set if the bare command prints its panic, message and all.
+	printed bool
 }
 
 func crashesOf(in Input) []*crash {
@@ -43,12 +46,19 @@ func crashesOf(in Input) []*crash {
 		}
 		c.fatal = c.fatal || endedTheRun(death, in)
 	}
+	for _, c := range crashes {
+		// Terraform prints a provider's panic as it exits from a failed run. OpenTofu never does.
+		if c.printed = c.fatal && in.CLI.Name == tfcli.Terraform && in.Signal == nil; c.printed {
+			c.Stack = c.Stack.AsTerraformPrintsIt()
+			c.panic = parsePanic(c.Stack)
+		}
+	}
 	return crashes
 }
 
 // explainedOtherwise is true for a death that is the effect of something with a finding of its own.
 func explainedOtherwise(death watch.Death, in Input) bool {
-	if death.Stack != "" || death.Memory.OOMKill {
+	if death.Stack.Message != "" || death.Memory.OOMKill {
 		return false
 	}
 	if in.Interrupted && isInterrupt(signalIn(death.Status)) {
@@ -71,9 +81,13 @@ func endedTheRun(death watch.Death, in Input) bool {
 // findings returns the crash's own finding, and that of the error behind it if there is one.
 func (c *crash) findings(in Input) []report.Finding {
 	doing := suspectsOf(c.deaths, in.Outcome)
+	stack := c.Stack
+	if c.printed && in.Conceal != nil {
+		stack.Message = in.Conceal(stack.Message)
+	}
 	f := report.Finding{
-		Severity: report.Warning, Provider: c.Source, Stack: c.Stack,
-		Resources: doing.addresses, Evidence: nonEmpty(c.panic.message, c.panic.where()),
+		Severity: report.Warning, Provider: c.Source, Stack: stack.String(),
+		Resources: doing.addresses, Evidence: nonEmpty(parsePanic(stack).message, c.panic.where()),
 	}
 	if len(f.Resources) == 0 {
 		f.Resources = doing.candidates
@@ -86,9 +100,9 @@ func (c *crash) findings(in Input) []report.Finding {
 	f.Summary = c.summary(happened, doing)
 	f.Evidence = slices.Concat(f.Evidence, c.ending(), doing.evidence(), nonEmpty(c.verdict()))
 
-	behind, quoted := c.behind(doing.types)
+	behind, logged := c.behind(doing.types)
 	if behind == nil {
-		f.Evidence = append(f.Evidence, nonEmpty(quoted)...)
+		f.Evidence = append(f.Evidence, nonEmpty(logged)...)
 		f.Fix = c.fix(in, f.Cause, doing, "")
 		return []report.Finding{f}
 	}
@@ -105,7 +119,7 @@ func (c *crash) classify() (happened string, cause report.Cause, rule string) {
 	switch signal := signalIn(c.Status); {
 	case c.Memory.OOMKill || c.panic.outOfMemory():
 		return "ran out of memory", report.ProcessKilled, "provider-out-of-memory"
-	case c.Stack != "" || isFault(signal):
+	case c.Stack.Message != "" || isFault(signal):
 		return "crashed", report.ProviderPanic, "provider-crashed"
 	case signal != "":
 		return "was killed by " + signal, report.ProcessKilled, "provider-killed"
@@ -156,20 +170,22 @@ func (c *crash) verdict() string {
 }
 
 // behind diagnoses the errors that the provider logged just before, and returns the latest that has
-// a known cause. Failing that, it quotes the latest that the provider itself called an error.
-func (c *crash) behind(types []string) (finding *report.Finding, quoted string) {
+// a known cause. Failing that, it gives the facts of the latest that the provider itself called an error.
+func (c *crash) behind(types []string) (finding *report.Finding, logged string) {
 	for _, complaint := range c.Complaints {
 		if complaint.ResourceType != "" && len(types) > 0 && !slices.Contains(types, complaint.ResourceType) {
 			continue // providers meet and handle errors all the time
 		}
-		if found := diagnose.Text(complaint.Text); len(found) > 0 && found[0].Cause != report.Unknown && !isSymptom(found[0]) {
-			return &found[0], ""
+		if found, known := diagnose.FromFacts(complaint.Facts, "The provider logged"); known && !isSymptom(found) {
+			return &found, ""
 		}
-		if complaint.Severe || strings.Contains(complaint.Text, "failed") {
-			quoted = cmp.Or(quoted, "Just before, it logged: "+complaint.Text)
+		if facts := complaint.String(); facts != "" {
+			logged = cmp.Or(logged, "Just before, it logged an error: "+facts+".")
+		} else if complaint.Severe {
+			logged = cmp.Or(logged, "Just before, it logged an error. Run with TF_LOG_PROVIDER=DEBUG to read it.")
 		}
 	}
-	return nil, quoted
+	return nil, logged
 }
 
 func (c *crash) fix(in Input, cause report.Cause, s suspects, behind report.Cause) string {
@@ -196,7 +212,7 @@ func (c *crash) fix(in Input, cause report.Cause, s suspects, behind report.Caus
 		upgrade = "mend the error that came just before, and " + upgrade
 	}
 	reflex := ""
-	if c.fatal && c.Stack != "" && !strings.Contains(c.panic.message, "concurrent map") {
+	if c.fatal && c.Stack.Message != "" && !strings.Contains(c.panic.message, "concurrent map") {
 		reflex = "Replanning or deleting the lock file will not help."
 	}
 	return sentences(strings.ToUpper(upgrade[:1])+upgrade[1:]+".", note, reflex)
@@ -211,7 +227,7 @@ func (c *crash) defect(rules policy.Policy, types []string) (policy.Defect, bool
 }
 
 func (c *crash) panicText() string {
-	if c.Stack == "" {
+	if c.Stack.Message == "" || !c.printed {
 		return ""
 	}
 	return fmt.Sprintf("\nStack trace from %s:\n\n%s\n", c.name(), c.Stack)

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/tfwrap/tfwrap/internal/logfacts"
 )
 
 // frame is one call of a Go stack.
@@ -20,21 +22,13 @@ type goPanic struct {
 	frames []frame
 }
 
-func parsePanic(stack string) goPanic {
-	head, rest, _ := strings.Cut(stack, "\ngoroutine ")
+func parsePanic(stack logfacts.Stack) goPanic {
 	var p goPanic
-	// The runtime may say more before the message, and the lines after it are its details.
-	for line := range strings.SplitSeq(head, "\n") {
-		if p.message == "" || strings.HasPrefix(line, "fatal error: ") {
-			p.message = line
-		}
-	}
-	first, _, _ := strings.Cut(rest, "\n\n")
+	p.message, _, _ = strings.Cut(stack.Message, "\n")
+	first, _, _ := strings.Cut(stack.Frames, "\n\n")
 	function := ""
 	for line := range strings.SplitSeq(first, "\n") {
-		// Some logs keep the tab before a place, and others do not.
-		if place, _, _ := strings.Cut(strings.TrimSpace(line), " +0x"); strings.Contains(place, ".go:") {
-			place, _, _ = strings.Cut(place, " fp=")
+		if place, isPlace := strings.CutPrefix(line, "\t"); isPlace {
 			p.frames = append(p.frames, frame{function, place})
 		} else {
 			function = strings.TrimPrefix(line, "created by ")

@@ -2,34 +2,36 @@ package crash
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tfwrap/tfwrap/internal/diagnose"
+	"github.com/tfwrap/tfwrap/internal/logfacts"
 	"github.com/tfwrap/tfwrap/internal/report"
 )
 
-// withToolStderr completes the finding of an exec credential tool that failed. Terraform tells only
+// withToolErrors completes the finding of an exec credential tool that failed. Terraform tells only
 // its exit code; why it failed went to its stderr, which Terraform does not show.
-func withToolStderr(findings []report.Finding, printed []string) []report.Finding {
-	const mostLines = 6
+func withToolErrors(findings []report.Finding, said []logfacts.Facts) []report.Finding {
 	findings = slices.Clone(findings)
-	var said []string
-	for _, line := range slices.Backward(printed) { // each call runs the tool again
-		if line = strings.TrimSpace(line); line != "" && !slices.Contains(said, line) && len(said) < mostLines {
-			said = slices.Insert(said, 0, line)
-		}
-	}
 	i := slices.IndexFunc(findings, func(f report.Finding) bool { return f.Cause == report.ExecToolFailed })
 	if i < 0 || len(said) == 0 {
 		return findings
 	}
-	text := strings.Join(said, "\n")
-	findings[i].Evidence = append(slices.Clone(findings[i].Evidence), "The tool said: "+text)
-	inner := diagnose.Text(text)
-	if len(inner) == 0 || inner[0].Cause == report.Unknown ||
-		slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Cause == inner[0].Cause }) {
-		return findings
+	note := func(text string) { findings[i].Evidence = append(slices.Clone(findings[i].Evidence), text) }
+	for _, facts := range said {
+		inner, known := diagnose.FromFacts(facts, "The tool printed")
+		if !known || inner.Cause == report.ExecToolFailed {
+			continue
+		}
+		note("The tool said that " + inner.Summary + ".")
+		if slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Cause == inner.Cause }) {
+			return findings
+		}
+		inner.Resources = findings[i].Resources
+		return slices.Insert(findings, i+1, inner)
 	}
-	inner[0].Resources = findings[i].Resources
-	return slices.Insert(findings, i+1, inner[0])
+	if facts := said[0].String(); facts != "" {
+		note("The tool printed an error: " + facts + ".")
+	}
+	note("What the tool printed is left out, since it may hold a secret. Run it by hand to read it.")
+	return findings
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -54,10 +55,20 @@ func (m match) fact(name string, now time.Time) string {
 	if m.reduced != nil {
 		return m.reducedFact(name)
 	}
+	if slices.Contains([]string{"lock_holder", "lock_operation", "lock_age"}, name) && m.describesOwnLock() {
+		return ""
+	}
 	if compute, ok := computed[name]; ok {
 		return compute(m, now)
 	}
 	return m.extract(name)
+}
+
+// describesOwnLock reports whether the Lock Info is that of the run which asked for the lock, as the
+// http backend prints it. Of the holder it then gives only the ID.
+func (m match) describesOwnLock() bool {
+	text := lower(m.Message)
+	return strings.Contains(text, "already locked: id=") && !strings.Contains(text, "id: "+lower(m.extract("lock_id")))
 }
 
 // extract returns what the first matching pattern of a fact in facts.yaml captures. The captures of

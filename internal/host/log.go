@@ -5,14 +5,12 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/tfwrap/tfwrap/internal/logfacts"
 )
 
-const (
-	// maxLine is the length at which a line of a provider's output is cut.
-	maxLine = 64 << 10
-	// lastLines is how much output is kept to say why a provider did not start.
-	lastLines = 5
-)
+// maxLine is the length at which a line of a provider's output is cut.
+const maxLine = 64 << 10
 
 // isTrace reports whether a log line has the level that direct mode does not see either.
 func isTrace(line []byte) bool {
@@ -25,8 +23,8 @@ type lastWords struct {
 	panic  string
 	frames []string
 	stacks int
-	// recent holds the last lines that are not structured log entries.
-	recent []string
+	// unloadable is set if the dynamic loader complained.
+	unloadable bool
 }
 
 func (w *lastWords) hear(line string) {
@@ -36,13 +34,13 @@ func (w *lastWords) hear(line string) {
 	case strings.HasPrefix(line, "panic: "), strings.HasPrefix(line, "fatal error: "):
 		w.panic, w.frames, w.stacks = line, nil, 0
 	case w.panic == "":
+		w.unloadable = w.unloadable || strings.Contains(line, "loading shared librar") || strings.Contains(line, "version `GLIBC_")
 	case strings.HasPrefix(line, "goroutine "):
 		w.stacks++
 	case w.stacks == 1 && strings.HasPrefix(line, "\t"):
 		place, _, _ := strings.Cut(line[1:], " +0x")
 		w.frames = append(w.frames, place)
 	}
-	w.recent = append(w.recent[max(0, len(w.recent)-lastLines+1):], line)
 }
 
 var numbers = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`0x[0-9a-f]+|\d+`) })
@@ -56,10 +54,14 @@ func (w *lastWords) signature() string {
 	return numbers().ReplaceAllString(w.panic, "0")
 }
 
-// String quotes the panic, or else the last lines.
+// String says what may be said of the panic, or that the loader lacked a library, or nothing.
+// Terraform would not print the lines themselves.
 func (w *lastWords) String() string {
-	if w.panic != "" {
-		return w.panic
+	switch {
+	case w.panic != "":
+		return logfacts.PanicMessage(w.panic)
+	case w.unloadable:
+		return "a shared library that it needs is missing or too old"
 	}
-	return strings.Join(w.recent, "; ")
+	return ""
 }

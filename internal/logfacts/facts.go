@@ -39,9 +39,9 @@ var grammars = [...]grammar{
 	{"aws_action", "action", form(`[a-z][a-z0-9-]{1,30}:(?:[A-Z]{1,5}[a-z]{1,20}\d?){1,8}[A-Z]{0,5}`)},
 	{"permission", "permission", form(`[a-z]{2,30}(?:\.[a-z]{2,20}(?:[A-Z][a-z]{1,20}){0,4}){2,3}|Microsoft\.[A-Za-z]{2,30}(?:/[A-Za-z]{2,40}){1,5}/(?:read|write|delete|action)`)},
 	{"identity", "identity", form(iamARN + `|system:(?:anonymous|serviceaccount:` + dnsName + `:` + dnsName + `)|` + dnsName + `@(?:` + dnsName + `\.){1,2}gserviceaccount\.com`)},
-	{"host", "host", isHost},
+	{"host", "host", IsHost},
 	{"tool", "tool", IsKnownTool},
-	{"network_error", "", form(`(?i)connection refused|no route to host|network is unreachable|connection reset|broken pipe|tls handshake timeout|i/o timeout|timed out|unexpected eof`)},
+	{"network_error", "network error", form(`(?i)connection refused|no route to host|network is unreachable|connection reset|broken pipe|tls handshake timeout|i/o timeout|timed out|unexpected eof`)},
 	{"exit_code", "", form(`\d{1,3}`)},
 	{"aws_role", "", form(iamARN)},
 	{"aws_denier", "", form(`explicit deny in an? (?:(?:service control|resource control|identity-based|resource-based|session|VPC endpoint) policy|permissions boundary)`)},
@@ -108,7 +108,8 @@ func isErrorCode(text string) bool {
 	return strings.Join(words, "") == text && !slices.ContainsFunc(words, foreign) || isEntraCode(text)
 }
 
-func isHost(text string) bool {
+// IsHost reports whether a text is a domain name or an address, with or without a port.
+func IsHost(text string) bool {
 	if host, port, err := net.SplitHostPort(text); err == nil {
 		if _, err := strconv.ParseUint(port, 10, 16); err != nil {
 			return false
@@ -127,4 +128,14 @@ func IsKnownTool(name string) bool {
 		"gke-gcloud-auth-plugin", "helm", "jq", "kubectl", "kubectl-oidc_login", "kubelogin", "oci", "op", "openssl",
 		"python", "python3", "saml2aws", "sh", "sops", "tsh", "vault", "yq",
 	}, name)
+}
+
+var isProgramName = form(`[a-z]{1,16}\d{0,2}(?:[._-](?:[a-z]{1,16}\d{0,2}|\d{1,3})){0,4}`)
+
+// ProgramName returns the name of a running program if it reads like one. A process may set its own.
+func ProgramName(name string) string {
+	if isProgramName(name) {
+		return name
+	}
+	return "a program"
 }

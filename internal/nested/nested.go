@@ -56,20 +56,38 @@ func (o Outer) Hand(r report.Report) error {
 
 // Collect takes the reports that inner runs have handed in, oldest first.
 func Collect(runDir string) []report.Report {
-	entries, _ := os.ReadDir(runDir)
 	var reports []report.Report
-	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), reportPrefix) {
-			continue
-		}
-		path := filepath.Join(runDir, entry.Name())
-		var r report.Report
-		if data, err := os.ReadFile(path); err == nil && json.Unmarshal(data, &r) == nil {
+	for _, path := range handedIn(runDir) {
+		if r, ok := read(path); ok {
 			reports = append(reports, r)
 		}
 		_ = os.Remove(path)
 	}
 	return reports
+}
+
+// AnyFailed reports whether an inner run has handed in the findings of a failure.
+func AnyFailed(runDir string) bool {
+	return slices.ContainsFunc(handedIn(runDir), func(path string) bool {
+		r, _ := read(path)
+		return r.Failed && report.HasError(r.Findings)
+	})
+}
+
+func handedIn(runDir string) (paths []string) {
+	entries, _ := os.ReadDir(runDir)
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), reportPrefix) {
+			paths = append(paths, filepath.Join(runDir, entry.Name()))
+		}
+	}
+	return paths
+}
+
+func read(path string) (r report.Report, ok bool) {
+	data, err := os.ReadFile(path)
+	ok = err == nil && json.Unmarshal(data, &r) == nil
+	return r, ok
 }
 
 // Merge adds what inner runs saw to the outer report. Their findings come first, since they saw more

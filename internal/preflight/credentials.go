@@ -34,14 +34,14 @@ func (c *checker) credentials(ctx context.Context) {
 		}
 		tried[key] = true
 		subject := "credentials of " + need.Command
-		switch complaint, err := tryTool(ctx, path, need, env); {
+		switch lack, err := tryTool(ctx, path, need, env); {
 		case err == nil:
 			c.list.Pass(subject, "it made a token")
-		case strings.Contains(strings.ToLower(complaint), "credential"), strings.Contains(complaint, "profile"):
+		case lack != "":
 			c.list.Fail(subject, report.Finding{
 				Cause: report.CredentialsMissing, Severity: report.Warning, Rule: "exec-credentials",
 				Summary:  need.Command + " has no AWS credentials with which to make the cluster's token",
-				Evidence: []string{"run by " + need.Where, complaint, err.Error()},
+				Evidence: []string{"run by " + need.Where, "In a trial it complained of " + string(lack) + ", and ended with " + err.Error() + "."},
 				Fix: "Give the runner credentials: a role, a profile that exists, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. " +
 					"The plugin does not get those of the aws provider's block; pass --profile or --role-arn in its args.",
 			})
@@ -65,8 +65,16 @@ func mayHaveInstanceRole(env environ.Env) bool {
 		strings.HasPrefix(string(vendor), "Amazon") || strings.HasPrefix(string(vendor), "Xen")
 }
 
-// tryTool runs a tool for its exit code, and returns the last line of its stderr. Its token is dropped.
-func tryTool(ctx context.Context, path string, need exectool.Need, env environ.Env) (complaint string, err error) {
+// shortage is what a tool's last words were about.
+type shortage string
+
+const (
+	noCredentials shortage = "its credentials"
+	noProfile     shortage = "its profile"
+)
+
+// tryTool runs a tool for its exit code and for what it lacks, if it says. Its token and its words are dropped.
+func tryTool(ctx context.Context, path string, need exectool.Need, env environ.Env) (lack shortage, err error) {
 	const timeLimit = 20 * time.Second
 	ctx, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
@@ -75,7 +83,12 @@ func tryTool(ctx context.Context, path string, need exectool.Need, env environ.E
 	_, err = cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && ctx.Err() == nil {
 		text := strings.TrimSpace(string(exit.Stderr))
-		complaint = text[strings.LastIndex(text, "\n")+1:]
+		switch last := strings.ToLower(text[strings.LastIndex(text, "\n")+1:]); {
+		case strings.Contains(last, "profile"):
+			lack = noProfile
+		case strings.Contains(last, "credential"):
+			lack = noCredentials
+		}
 	}
-	return complaint, err
+	return lack, err
 }

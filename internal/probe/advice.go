@@ -1,12 +1,16 @@
 package probe
 
 import (
+	"cmp"
 	"crypto/x509"
 	"errors"
 	"fmt"
 	"net"
+	"slices"
+	"strings"
 	"time"
 
+	"github.com/tfwrap/tfwrap/internal/logfacts"
 	"github.com/tfwrap/tfwrap/internal/report"
 )
 
@@ -96,7 +100,7 @@ func (e Endpoint) judge(o observation) *report.Finding {
 	case o.untrusted != nil:
 		return finding(report.TLSUntrusted, report.Error, "endpoint-certificate",
 			fmt.Sprintf("%s does not trust the certificate of %s", who, e.address()),
-			fmt.Sprintf("%v (issued by %s)", o.untrusted, o.certificate.Issuer),
+			o.distrust(),
 			s.mend(o)+"\n"+s.insecure+" turns the check off, and with it the protection of the credentials.")
 	case e.grpc && !o.http2:
 		return finding(report.TLSMismatch, report.Warning, "endpoint-http2",
@@ -104,6 +108,28 @@ func (e Endpoint) judge(o observation) *report.Finding {
 			"Set grpc_web = true in the provider's block, or let the proxy in front of Argo CD pass HTTP/2.")
 	}
 	return nil
+}
+
+// distrust says why a certificate is refused. Of the server's own words it repeats only host names.
+func (o observation) distrust() string {
+	if invalid, ok := errors.AsType[x509.CertificateInvalidError](o.untrusted); ok && invalid.Reason == x509.Expired {
+		return "the certificate has expired or is not yet valid"
+	}
+	if wrong, ok := errors.AsType[x509.HostnameError](o.untrusted); ok {
+		const mostNames = 5
+		names := slices.DeleteFunc(slices.Clone(o.certificate.DNSNames), func(name string) bool { return !logfacts.IsHost(strings.TrimPrefix(name, "*.")) })
+		for _, address := range o.certificate.IPAddresses {
+			names = append(names, address.String())
+		}
+		return "the certificate is valid for " + cmp.Or(strings.Join(names[:min(len(names), mostNames)], ", "), "other names") + ", not " + wrong.Host
+	}
+	if _, unknown := errors.AsType[x509.UnknownAuthorityError](o.untrusted); unknown {
+		return "the certificate is signed by an unknown authority"
+	}
+	if errors.Is(o.untrusted, errNoPEM) {
+		return errNoPEM.Error()
+	}
+	return "the certificate may not be used for this server"
 }
 
 // mend says how to get a certificate trusted.

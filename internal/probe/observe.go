@@ -100,6 +100,9 @@ func (p prober) tryTLS(ctx context.Context) observation {
 		if ok && alert.Op == "remote error" { // only a TLS server sends an alert
 			return observation{tls: true, http2: p.grpc}
 		}
+		if _, isNetwork := errors.AsType[net.Error](err); !isNetwork && !errors.Is(err, io.EOF) && ctx.Err() == nil {
+			err = errors.New("its answer is not a TLS handshake") // the library's error may quote it
+		}
 		return observation{silent: err}
 	}
 	o := observation{tls: true, certificate: chain[0]}
@@ -112,6 +115,8 @@ func (p prober) tryTLS(ctx context.Context) observation {
 	return o
 }
 
+var errNoPEM = errors.New("the authority that the provider is given holds no certificate in PEM; it may still be in base64")
+
 func (p prober) verify(chain []*x509.Certificate) error {
 	options := x509.VerifyOptions{DNSName: cmp.Or(p.name, p.host), Intermediates: x509.NewCertPool()}
 	for _, certificate := range chain[1:] {
@@ -120,7 +125,7 @@ func (p prober) verify(chain []*x509.Certificate) error {
 	if p.ca != "" {
 		options.Roots = x509.NewCertPool()
 		if !options.Roots.AppendCertsFromPEM([]byte(p.ca)) {
-			return errors.New("the authority that the provider is given holds no certificate in PEM; it may still be in base64")
+			return errNoPEM
 		}
 		// Argo CD's client adds its cert_file to the system's authorities. The others replace them.
 		if _, err := chain[0].Verify(options); err == nil || p.dialect != argocd {
@@ -172,7 +177,7 @@ func (p prober) speaksHTTP1(conn net.Conn) error {
 	body, _ := io.ReadAll(response.Body)
 	toTLS := strings.HasPrefix(response.Header.Get("Location"), "https://"+p.address())
 	if toTLS || response.StatusCode == http.StatusBadRequest && containsAny(string(body), "HTTPS", "SSL", "TLS") {
-		return errors.New("it asks for TLS: " + response.Status)
+		return fmt.Errorf("it asks for TLS, with status %d", response.StatusCode)
 	}
 	return nil
 }

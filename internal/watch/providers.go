@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tfwrap/tfwrap/internal/event"
+	"github.com/tfwrap/tfwrap/internal/logfacts"
 	"github.com/tfwrap/tfwrap/internal/proc"
 	"github.com/tfwrap/tfwrap/internal/report"
 )
@@ -24,8 +25,8 @@ const (
 // Death is the crash of one provider process. Its Status is "" if nothing told it.
 type Death struct {
 	event.Exited
-	// Stack is the Go panic or fatal error, from its first line on, or "".
-	Stack string
+	// Stack is the Go panic or fatal error, or zero.
+	Stack logfacts.Stack
 	// Complaints are the errors that the provider logged in its last seconds, the latest first.
 	Complaints []Complaint
 	// Busy are the resources, of any provider, that Terraform's output showed in flight.
@@ -51,6 +52,7 @@ type pendingCall struct {
 
 // providers is the record of all provider processes.
 type providers struct {
+	reduce  reducer
 	running []*process
 	// words are by process, or by provider with PID 0 where the log does not say which process spoke.
 	words    map[event.Process]*words
@@ -147,7 +149,7 @@ func (ps *providers) exited(e event.Exited) *Death {
 		return nil
 	}
 	said := ps.wordsOf(e.Process)
-	death := &Death{Exited: e, Complaints: said.complaints(e.Time)}
+	death := &Death{Exited: e, Complaints: said.complaints(e.Time, ps.reduce)}
 	if !e.Crashed {
 		ps.note(report.Exited, e.Process, e.Time, "killed when it was no longer needed")
 		ps.excused = keepLast(ps.excused, death, maxDeaths)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tfwrap/tfwrap/internal/logfacts"
 	"github.com/tfwrap/tfwrap/internal/proc"
 )
 
@@ -52,14 +53,26 @@ func (ps *providers) waiting(now time.Time) []string {
 			sentences = append(sentences, fmt.Sprintf("The %s provider was running %s.", p.Name(), Listed(programs)))
 		}
 		// A provider that retries says so now and then, with long pauses.
-		if complaints := ps.wordsOf(p.Process).complaints(now.Add(-time.Minute)); len(complaints) > 0 {
-			sentence := fmt.Sprintf("The %s provider last logged: %s", p.Name(), complaints[0].Text)
+		if trouble := latestTrouble(ps.wordsOf(p.Process).complaints(now.Add(-time.Minute), ps.reduce)); trouble != "" {
+			sentence := fmt.Sprintf("The %s provider last logged an error: %s.", p.Name(), trouble)
 			if !slices.Contains(sentences, sentence) {
 				sentences = append(sentences, sentence)
 			}
 		}
 	}
 	return sentences
+}
+
+// latestTrouble words the latest complaint that has a sign of a failed request, or returns "".
+func latestTrouble(complaints []Complaint) string {
+	for _, c := range complaints {
+		if facts := c.String(); c.Get("status")+c.Get("code")+c.Get("network_error") != "" || c.Rule != "" && facts != "" {
+			return facts
+		} else if c.Rule != "" && c.Severe {
+			return c.Rule
+		}
+	}
+	return ""
 }
 
 // programsBeneath names the innermost programs that a process runs, other than providers. Their
@@ -77,7 +90,7 @@ func programsBeneath(pid int) []string {
 		inner := programsBeneath(child)
 		if len(inner) == 0 {
 			name, _, _ := strings.Cut(filepath.Base(path), " ")
-			inner = []string{name}
+			inner = []string{logfacts.ProgramName(name)}
 		}
 		names = append(names, inner...)
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tfwrap/tfwrap/internal/cgroup"
+	"github.com/tfwrap/tfwrap/internal/diagnose"
 	"github.com/tfwrap/tfwrap/internal/event"
 	"github.com/tfwrap/tfwrap/internal/logfacts"
 	"github.com/tfwrap/tfwrap/internal/proc"
@@ -41,6 +42,8 @@ type Watcher struct {
 	pause string
 	// terraform is the process that Follow was given.
 	terraform int
+	// errored is set once Terraform has printed an error.
+	errored bool
 }
 
 // Snapshot is the state of a run that still goes on.
@@ -53,7 +56,7 @@ type Snapshot struct {
 	Processes []proc.ID
 }
 
-// Outcome is all that was seen. Its text is not redacted.
+// Outcome is all that was seen. It holds no line of a log, and its addresses are not redacted.
 type Outcome struct {
 	Providers []report.Provider
 	Timeline  []report.Moment
@@ -62,8 +65,9 @@ type Outcome struct {
 	Resources []Resource
 	// Unanswered is set if Terraform complained that a provider gave no answer.
 	Unanswered bool
-	// ToolStderr holds the last lines that providers, and the tools that they ran, printed.
-	ToolStderr []string
+	// ToolErrors are what providers, and the tools that they ran, last printed to stderr, the likeliest
+	// reading first. There are none unless Terraform printed an error.
+	ToolErrors []logfacts.Facts
 	// Memory is that of Terraform's own process.
 	Memory Memory
 }
@@ -74,7 +78,10 @@ func New(options Options) *Watcher {
 }
 
 func newWatcher(options Options, group cgroup.Group) *Watcher {
-	return &Watcher{options: options, finished: make(chan struct{}), memory: newMemory(group)}
+	if options.Reduce == nil {
+		options.Reduce = diagnose.Reduce
+	}
+	return &Watcher{providers: providers{reduce: options.Reduce}, options: options, finished: make(chan struct{}), memory: newMemory(group)}
 }
 
 // Observe is an event.Sink.
@@ -102,6 +109,7 @@ func (w *Watcher) Observe(e event.Event) {
 	case event.ResourceEnded:
 		w.resources.ended(e)
 	case event.Errored:
+		w.errored = true
 		w.resources.errored(e)
 	}
 }
@@ -150,10 +158,14 @@ func (w *Watcher) Finish() Outcome {
 			w.examine(death)
 		}
 	}
+	var toolErrors []logfacts.Facts
+	if w.errored {
+		toolErrors = toolComplaints(w.providers.printed, w.providers.reduce)
+	}
 	providers, timeline := w.providers.summary()
 	return Outcome{
 		Providers: providers, Timeline: timeline, Deaths: w.providers.deaths(),
-		Resources: w.resources.all(), Unanswered: w.resources.unanswered, ToolStderr: w.providers.printed,
+		Resources: w.resources.all(), Unanswered: w.resources.unanswered, ToolErrors: toolErrors,
 		Memory: w.memory.atDeath(w.memory.peak, true, now),
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/tfwrap/tfwrap/internal/logfacts"
 )
 
 const (
@@ -16,14 +18,13 @@ const (
 	justBefore = 10 * time.Second
 
 	maxTroubles, maxTroubleLine = 32, 32 << 10
-	maxComplaint                = 2 << 10
 	maxStacks, maxStackLines    = 8, 200
 	maxStackLine                = 1 << 10
 )
 
-// Complaint is an error that a provider logged.
+// Complaint is an error that a provider logged, without its text.
 type Complaint struct {
-	Text string
+	logfacts.Facts
 	// Severe is set if the provider logged it as an error. Most log even fatal ones as debugging.
 	Severe bool
 	// ResourceType is that of the call which logged it, if the log says.
@@ -92,36 +93,42 @@ func (w *words) panicked() bool {
 }
 
 // takeStack gives each panic to one death.
-func (w *words) takeStack() string {
+func (w *words) takeStack() logfacts.Stack {
 	if len(w.stacks) == 0 {
-		return ""
+		return logfacts.Stack{}
 	}
 	stack := w.stacks[0]
 	w.stacks = w.stacks[1:]
 	w.tracing = w.tracing && len(w.stacks) > 0
-	return strings.TrimSpace(strings.Join(stack, "\n"))
+	return logfacts.ReadStack(strings.TrimSpace(strings.Join(stack, "\n")))
 }
 
 // complaints returns the errors that were logged just before a time, the latest first.
-func (w *words) complaints(before time.Time) []Complaint {
+func (w *words) complaints(before time.Time, reduce reducer) []Complaint {
 	var found []Complaint
 	for _, t := range slices.Backward(w.troubles) {
 		if before.Sub(t.at) > justBefore {
 			break
 		}
-		if c, ok := complaintIn(t.line); ok && !slices.Contains(found, c) {
+		if c, ok := complaintIn(t.line, reduce); ok && !slices.Contains(found, c) {
 			found = append(found, c)
 		}
 	}
 	return found
 }
 
-// complaintIn takes the message of a log entry, and those of its fields that describe a failure.
-// The others, such as the request, are never quoted.
-func complaintIn(line string) (Complaint, bool) {
+// reducer is Options.Reduce.
+type reducer func(text string) logfacts.Facts
+
+// complaintIn reads the message of a log entry, and those of its fields that describe a failure.
+// The others, such as the request, say nothing of one.
+func complaintIn(line string, reduce reducer) (Complaint, bool) {
 	message, fields := splitEntry(line)
 	if strings.HasPrefix(fields["@module"], "sdk") { // it logs the errors that Terraform is sent anyway
 		return Complaint{}, false
+	}
+	if dump := objectDump().FindStringIndex(message); dump != nil { // its words are the user's data
+		message = message[:dump[0]]
 	}
 	parts := []string{message, fields["error"], fields["err"]}
 	status := cmp.Or(fields["http.status_code"], fields["tf_http_res_status_code"])
@@ -132,15 +139,38 @@ func complaintIn(line string) (Complaint, bool) {
 	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 	text := strings.Join(strings.Fields(strings.Join(parts, ": ")), " ")
 	severe := fields["@level"] == "error" || strings.Contains(message, "[ERROR]")
-	text = clip(strings.TrimLeft(logPrefix().ReplaceAllString(text, ""), " "), maxComplaint)
-	c := Complaint{Text: text, Severe: severe, ResourceType: cmp.Or(fields["tf_resource_type"], fields["tf_data_source_type"])}
-	return c, text != "" && (severe || refused || troubled(text))
+	text = strings.TrimLeft(logPrefix().ReplaceAllString(text, ""), " ")
+	if text == "" || !severe && !refused && !troubled(text) {
+		return Complaint{}, false
+	}
+	return Complaint{Facts: reduce(text), Severe: severe, ResourceType: cmp.Or(fields["tf_resource_type"], fields["tf_data_source_type"])}, true
+}
+
+// toolComplaints reduces what tools printed to stderr, the latest first: the lines together, since a
+// message may have several, and then each alone. A shell's trace holds commands, and no error.
+func toolComplaints(printed []string, reduce reducer) (found []logfacts.Facts) {
+	const mostLines = 6
+	var said []string
+	for _, line := range slices.Backward(printed) { // each call runs the tool again
+		if line = strings.TrimSpace(line); line != "" && line[0] != '+' && !slices.Contains(said, line) && len(said) < mostLines {
+			said = append(said, line)
+		}
+	}
+	inOrder := slices.Clone(said)
+	slices.Reverse(inOrder)
+	for _, text := range slices.Insert(said, 0, strings.Join(inOrder, "\n")) {
+		if text != "" {
+			found = append(found, reduce(text))
+		}
+	}
+	return slices.Compact(found)
 }
 
 var (
 	logPrefix = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:\d{4}/\d\d/\d\d [\d:.]+ )?(?:\[(?:TRACE|DEBUG|INFO|WARN|ERROR)\] ?)*`)
 	})
+	objectDump = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\w\.[A-Z]\w*\{|&[A-Z]\w*\{|\bmap\[`) })
 	firstField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`:\s+[@\w.]+=`) })
 	// A value is bare, quoted, or on the lines that follow, behind bars.
 	field = sync.OnceValue(func() *regexp.Regexp {
@@ -193,7 +223,7 @@ func hasAnyPrefix(text string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
-// clip cuts a text at a space, so that redaction never meets half a secret.
+// clip cuts a text at a space.
 func clip(text string, most int) string {
 	if len(text) <= most {
 		return text

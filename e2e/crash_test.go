@@ -89,7 +89,7 @@ func TestEachDeathInAnApplyIsToldForWhatItWas(t *testing.T) {
 		says  []string
 	}{
 		"panic":             {testenv.Terraform, faulty.Panic, nil, report.ProviderPanic, []string{"panic: faulty: Create b", "fault.go:", "exit status 2"}},
-		"panic under tofu":  {testenv.Tofu, faulty.Panic, nil, report.ProviderPanic, []string{"panic: faulty: Create b", "fault.go:"}},
+		"panic under tofu":  {testenv.Tofu, faulty.Panic, nil, report.ProviderPanic, []string{"its message is left out", "fault.go:"}},
 		"panic with -json":  {testenv.Terraform, faulty.Panic, []string{"-json"}, report.ProviderPanic, []string{"panic: faulty: Create b"}},
 		"a denial before":   {testenv.Terraform157, faulty.Denied, nil, report.ProviderPanic, []string{"Just before, AWS denied faulty:Read"}},
 		"exit":              {testenv.Terraform, faulty.Exit, nil, report.ProviderPanic, []string{"exited unasked", "exit status 3"}},

@@ -94,9 +94,9 @@ users: [{name: iam, user: {exec: {apiVersion: client.authentication.k8s.io/v1, i
 	t.Run("no credentials", func(t *testing.T) {
 		s := helmProject(t, testenv.Helm2, "none", withExec)
 		s.Env = s.Env.Without("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY")
-		wantFoundAtPlanTime(s, report.CredentialsMissing, "Unable to locate credentials")
+		wantFoundAtPlanTime(s, report.CredentialsMissing, "complained of its credentials", "exit status 255")
 		s.Tfwrap(apply...).Want(1)
-		wantFirstFinding(s, report.ExecToolFailed, "exit code 255", "The tool said", "Unable to locate credentials")
+		wantFirstFinding(s, report.ExecToolFailed, "exit code 255", "The tool said that no AWS credentials were found")
 	})
 	t.Run("v1alpha1", func(t *testing.T) {
 		s := helmProject(t, testenv.Helm2, "alpha", strings.Replace(withExec, "v1beta1", "v1alpha1", 1))

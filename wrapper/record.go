@@ -100,13 +100,14 @@ func (rec *record) interim(phase string, mode report.Mode) redact.Report {
 	started := rec.Report
 	started.Mode, started.ModeReason = mode, ""
 	if mode == report.Hosted || !rec.run.inv.Is(phase) || phase == "init" {
-		started.Findings = nil
-		for _, f := range rec.Findings {
-			started.Findings = append(started.Findings, report.Finding{
-				Cause: f.Cause, Severity: f.Severity, Rule: f.Rule, Item: f.Item,
-				Summary: "a check before the run found a problem, whose details are kept only when the run ends",
-				Fix:     "Run `tfwrap doctor` to see it.",
-			})
+		started.Findings = slices.Clone(rec.Findings)
+		for i, f := range rec.Findings {
+			if f.Item == "" { // an open item's text was redacted by the run that left it
+				started.Findings[i] = report.Finding{
+					Cause: f.Cause, Severity: f.Severity, Rule: f.Rule, Fix: "Run `tfwrap doctor` to see it.",
+					Summary: "a check before the run found a problem, whose details are kept only when the run ends",
+				}
+			}
 		}
 	}
 	return rec.redactor().Report(started)

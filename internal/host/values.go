@@ -32,8 +32,8 @@ func (h *Host) Configured() []Configured {
 	return all
 }
 
-// Secrets returns the strings in the providers' configurations that a schema calls sensitive, or
-// whose name says that they are.
+// Secrets returns the strings that a schema calls sensitive in any call so far, and those in the
+// providers' configurations whose name says that they are.
 func (h *Host) Secrets() []string {
 	var secrets []string
 	for _, p := range h.providers {
@@ -44,6 +44,7 @@ func (h *Host) Secrets() []string {
 		for _, value := range values {
 			secrets = append(secrets, shape.secrets(value, true)...)
 		}
+		secrets = append(secrets, p.sensitive.all()...)
 	}
 	slices.Sort(secrets)
 	return slices.Compact(secrets)

@@ -29,8 +29,12 @@ const (
 // reaches from one blank to the next, since a generated password holds any other character.
 func (r *Redactor) Doubtful(text string, doubt Doubt) string {
 	spans := r.secretsIn(text)
-	if doubt == NoDoubt {
+	switch doubt {
+	case NoDoubt:
 		return cover(text, spans)
+	case Unquotable:
+		return mask
+	default:
 	}
 	known := slices.Clone(spans)
 	var last span
@@ -41,8 +45,8 @@ func (r *Redactor) Doubtful(text string, doubt Doubt) string {
 		masked := !doubt.allows(blankOut(word, at, known)) && !isLabelledID(text[max(0, at.start-longestLabel):at.start], word)
 		if doubt >= UnknownSecret && masked != lastMasked && mayBeWrapped(text, last, at) {
 			spans = append(spans, last, at)
-		} else if masked {
-			spans = append(spans, at)
+		} else if masked { // a server's name stays, whatever is asked of it
+			spans = append(spans, span{at.start + len(urlStart().FindString(word[:len(word)-1])), at.end})
 		}
 		last, lastMasked = at, masked
 	}
@@ -76,31 +80,40 @@ func mayBeWrapped(text string, first, second span) bool {
 const longestLabel = 40
 
 var (
-	wordForm = lazy(`\S+`)
-	idLabel  = lazy(`(?i)(?:(?:request|host|correlation|trace|activity|operation)[ _-]?id|serial)"?[:=]?\s*$`)
-	idForm   = lazy(`^(?i:\(?"?[\w-]*(?:request|host|correlation|trace)[_-]?id"?[:=])?["']?[\w+/=:-]+["']?[.,;)]*$`)
-	idInWord = lazy(`(?i)^[^:=]*(?:request|host|correlation|trace)[_-]?id"?[:=].`)
+	wordForm    = lazy(`\S+`)
+	idLabel     = lazy(`(?i)(?:(?:request|host|correlation|trace|activity|operation)[ _-]?id|serial)"?[:=]?\s*$`)
+	idForm      = lazy(`^(?i:\(?"?[\w-]*(?:request|host|correlation|trace)[_-]?id"?[:=])?["']?[\w+/=:-]+["']?[.,;)]*$`)
+	urlStart    = lazy(`^\\?["'(]*https?://[a-z0-9.:\[\]-]+/`)
+	settingName = lazy(`^(?:\[|--?)?([A-Za-z][a-z]{3,}|id)=`)
+	plural      = lazy(`^([a-z]{3,})\(e?s\)`)
+	idInWord    = lazy(`(?i)^[^:=]*(?:request|host|correlation|trace)[_-]?id"?[:=].`)
 
 	// publicForms are the words that name something, and that no generator of secrets makes.
 	publicForms = lazy(`^(?:` + strings.Join([]string{
 		`arn:aws[a-z-]*:[a-z0-9-]+:[a-z0-9-]*:\d*:[\w/:.+=,@*-]+`,
 		`(?:ami|vpc|subnet|sg|sgr|i|vol|eni|igw|nat|rtb|snap|lt|tgw|vpce|eipalloc|acl|pcx)-[0-9a-f]{8,17}`,
 		`(?:https?://)?(?:(?:[a-z0-9-]+\.)+(?:com|net|org|io|dev|cloud|local|internal|test|invalid|example)|localhost|\d{1,3}(?:\.\d{1,3}){3}|\[[0-9a-f:]+\])(?::\d+)?(?:/\d{0,2})?`,
-		`(?:module\.[\w-]+\.)*(?:data\.)?[a-z][a-z0-9]+(?:_[a-z0-9]+)+\.[a-z_][a-z0-9_-]*(?:\[\d+\])?`,
+		`(?:module\.[\w-]+\.)*(?:data\.)?[a-z][a-z0-9]+(?:_[a-z0-9]+)+\.[a-z_][a-z0-9_-]*(?:\[\d+\]?)?`,
 		`[\w./@+!-]+\.(?:tf|tofu|tfvars|tfstate|hcl|go)(?:\.json)?(?::[\d,-]+)?`,
 		`\d{4}-\d\d-\d\d(?:T[\d:.]+Z?)?|\d\d:\d\d:\d\d(?:\.\d+)?|(?:\d+(?:\.\d+)?(?:h|ms|m|s))+|v?\d+(?:\.\d+){1,2}`,
 		`[a-z]{2}(?:-gov)?-[a-z]+-\d[a-z]?|(?:h1|zh|sha256):[\w+/=]{40,}|AADSTS\d+|client\.authentication\.k8s\.io/v\w{1,8}`,
-		`i/o|(?:local|remote)-exec|fork/exec|x509|[Ss]3|EC2|ec2|k8s|[Oo][Aa]uth2|\[…\]|[^\w]{1,2}|[-─├│!=*]+`,
+		`\d{1,3}(?:\.\d{1,3}){3}:\d+->\d{1,3}(?:\.\d{1,3}){3}:\d+|\$(?:PATH|HOME)`,
+		`i/o|(?:local|remote)-exec|fork/exec|x509|[Ss]3|EC2|ec2|k8s|[Oo][Aa]uth2|\[…\]|[^\w]{1,2}|[-─├│!=*]+|\+(?:0x[0-9a-f]{1,5}|\d{4})`,
 	}, "|") + `)$`)
 
 	// separators join the parts of names, paths, URLs and JSON.
-	separators = lazy(`\\?["']?(?::/{0,2}|->|[-_./,=@?&;]|\[\]?|\]|\(\)?|\)|\{|\})\\?["']?|\\n`)
+	separators = lazy(`\\?["']?(?::/{0,2}|->|[-_./,=@?&;#]|\[\]?|\]|\(\)?|\)|\{|\})\\?["']?|\\n`)
 	// namePart is a word or several in camel case, perhaps with an acronym and a small number.
 	namePart = lazy(`^(?:(?:[a-z]+|[A-Z]{1,5}[a-z]{2,}|[A-Z][a-z])(?:\d?[A-Z]{1,5}[a-z]{2,}|Id|In|To|Of|On|By|No|Is|Or|At)*(?:IDs?|ARN|URL|API|ACL|IP|V\d)?|[A-Z]+s?|v\d(?:alpha|beta)|k8s|[Xx]509|\$[A-Z]+)?\d{0,4}$`)
 	// identifier is a part that services generate for names: in one case, and short or hexadecimal.
-	identifier = lazy(`^(?:[a-z0-9]{1,12}|[A-Z0-9]{1,21}|(?:0x)?[0-9a-f]+|[0-9A-F]+|\d+T\d+Z?)$`)
-	numberForm = lazy(`^(?:\d{1,5}|\d{12})$`)
-	letterRuns = lazy(`[A-Z]?[a-z]+|[A-Z]+`)
+	identifier   = lazy(`^(?:[a-z0-9]{1,12}|[A-Z0-9]{1,21}|(?:0x)?[0-9a-f]+|[0-9A-F]+|\d+T\d+Z?)$`)
+	durationForm = lazy(`^\d{1,3}(?:h|ms|m|s)$`)
+	stackCall    = lazy(`^[a-z][\w./-]+\.\(\*\w+\)\.[A-Za-z]\w+(?:\.func\d+)*(?:\([0-9a-fx{}?,]*\)?)?,?$`)
+	numberForm   = lazy(`^(?:\d{1,5}|\d{12})$`)
+	// ordinaryCase is a word in one case, or with one capital first, and with only the usual separators.
+	ordinaryCase = lazy(`^(?:[A-Z]?[a-z0-9_./:,'"\\-]+|[A-Z0-9_./:-]+s?|(?:[A-Z_]{2,}|[a-z_.]{2,})=(?:[\d.]+|0x[0-9a-f]+|"?[a-z]+))$`)
+	allButSigns  = lazy(`[^@?&=;()\[\]{}<>]+`)
+	contraction  = lazy(`'(?:s|t|re|ve|ll)$`)
 )
 
 func isLabelledID(before, word string) bool {
@@ -108,56 +121,30 @@ func isLabelledID(before, word string) bool {
 }
 
 func (d Doubt) allows(word string) bool {
-	if d == Unquotable {
-		return false
+	if name := settingName().FindStringSubmatch(word); name != nil && oddPairs(name[1]) == 0 && d != UnreadInput {
+		word = word[len(name[0]):]
 	}
+	word = plural().ReplaceAllString(word, "$1")
 	bare := strings.TrimRight(strings.TrimLeft(word, "\\\"'`([{<*"), "\\\"'`)]}>.,:;?!")
 	if bare == "" || publicForms().MatchString(word) || publicForms().MatchString(bare) || logfacts.IsKnownTool(bare) {
 		return true
 	}
 	parts := slices.DeleteFunc(separators().Split(bare, -1), func(part string) bool { return part == "" })
+	if d == UnseenValues && stackCall().MatchString(word) {
+		return true
+	}
 	if d == UnreadInput && (len(parts) > 1 || strings.ContainsAny(bare, "0123456789") && !numberForm().MatchString(bare)) {
 		return false
 	}
-	letters := 0
+	var language []string
 	for _, part := range parts {
-		part = strings.TrimSuffix(strings.TrimSuffix(strings.Trim(part, `\"`), "'s"), "'t")
-		switch {
+		switch part = contraction().ReplaceAllString(strings.Trim(part, `\"`), ""); {
 		case namePart().MatchString(part) && pronounceable(part), numberForm().MatchString(part):
-		case d == UnseenValues && identifier().MatchString(part):
-		default:
-			return false
-		}
-		letters = max(letters, len(part))
-	}
-	// A password with many signs falls into parts so short that each could be a word.
-	const shortestWord = 3
-	crumbs := len(parts) > 1 && letters <= shortestWord && bare != strings.ToLower(bare) && bare != strings.ToUpper(bare)
-	return !crumbs || d == UnseenValues && len(bare) < gram
-}
-
-// pronounceable is false for letters that were drawn at random, more often the more there are.
-func pronounceable(part string) bool {
-	const longestAcronym, longestCluster, longestWord = 5, 5, 32
-	for _, run := range letterRuns().FindAllString(part, -1) {
-		if len(run) <= longestAcronym {
-			continue
-		}
-		run = strings.ToLower(run)
-		vowels, rare, cluster := 0, 0, 0
-		for _, letter := range run {
-			if cluster++; strings.ContainsRune("aeiouy", letter) {
-				vowels, cluster = vowels+1, 0
-			} else if cluster > longestCluster {
-				return false
-			}
-			if strings.ContainsRune("jqxz", letter) {
-				rare++
-			}
-		}
-		if len(run) > longestWord || vowels == 0 || rare > 1 || len(run) >= shortPart-4 && vowels*4 < len(run) {
+			language = append(language, part)
+		case durationForm().MatchString(part):
+		case d != UnseenValues || !identifier().MatchString(part):
 			return false
 		}
 	}
-	return true
+	return ordinaryCase().MatchString(bare) || mostlyWords(strings.Join(language, " ")+allButSigns().ReplaceAllString(bare, ""))
 }

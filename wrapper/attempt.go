@@ -11,6 +11,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/child"
 	"github.com/tfwrap/tfwrap/internal/diagnose"
 	"github.com/tfwrap/tfwrap/internal/host"
+	"github.com/tfwrap/tfwrap/internal/recovery"
 	"github.com/tfwrap/tfwrap/internal/report"
 	"github.com/tfwrap/tfwrap/internal/watch"
 )
@@ -29,6 +30,7 @@ type execution struct {
 	host     *host.Host // nil in direct mode
 	scanners []*diagnose.Scanner
 	tail     attempt.Tail
+	trail    *recovery.Trail // nil for a command that uses no state
 	// waiting is what the command was waiting for when it was interrupted.
 	waiting string
 }
@@ -44,6 +46,11 @@ func (r *run) attempt(ctx context.Context, c command) (*result, error) {
 		Path: c.path, Args: c.inv.Args, Env: c.env, Dir: p.Cwd, Stdin: c.streams.stdin,
 		Aftercare: child.Aftercare{TempDir: p.RunDir, Locks: r.heldLocks()},
 	}
+	var refusal error
+	if guard(r.streams.notes, func() { refusal = r.beginTrail(ctx, e) }); refusal != nil {
+		return res, refusal
+	}
+	e.leaveTrail(&cmd.Aftercare)
 	if e.connect(&cmd) {
 		guard(r.streams.notes, func() { r.arrangeProviders(ctx, e, &cmd, res) })
 	} else {
@@ -53,6 +60,7 @@ func (r *run) attempt(ctx context.Context, c command) (*result, error) {
 	ended := make(chan struct{})
 	supervised := make(chan struct{})
 	cmd.Started = func(pid int) {
+		e.trail.Started(pid)
 		go func() {
 			defer close(supervised)
 			guard(r.streams.notes, func() { r.supervise(ctx, e, pid, ended, res) })
@@ -82,6 +90,7 @@ func (r *run) attempt(ctx context.Context, c command) (*result, error) {
 	if !explained && res.failed && len(res.findings) == 0 {
 		res.findings = unexplained(e, res.Code)
 	}
+	guard(r.streams.notes, func() { r.endTrail(e, res) })
 	return res, err
 }
 
@@ -97,6 +106,9 @@ func (e *execution) connect(cmd *child.Command) bool {
 		scanner := diagnose.NewScanner()
 		e.scanners = append(e.scanners, scanner)
 		out.Via = newTee(out.Via, append(more, scanner, e.watcher.Output())...)
+		if e.trail != nil { // first, so that what has been shown is on record however tfwrap ends
+			out.Via = io.MultiWriter(newTee(io.Discard, e.trail.Output()), out.Via)
+		}
 		return out
 	}
 	if s.merged {

@@ -44,6 +44,7 @@ func (r *run) conclude() (final redact.Report, settles bool) {
 		rec.Store = p.Store.Use()
 		inner = nested.Collect(p.RunDir)
 		nested.Merge(&rec.Report, inner)
+		guard(r.streams.notes, func() { r.concludeItems(inner) })
 	}
 	if r.probing() || r.options.Shim != "" && atlantis.RefusedToSavePlan(rec.Findings) {
 		rec.Findings = nil
@@ -56,6 +57,7 @@ func (r *run) conclude() (final redact.Report, settles bool) {
 
 	plans := func(r report.Report) bool { return slices.Contains([]string{"plan", "apply", "destroy"}, r.Command) }
 	settles = plans(rec.Report) || r.inv.Is(execCommand) && (len(inner) == 0 || slices.ContainsFunc(inner, plans))
+	rec.Partial = rec.Partial || r.inv.Is(execCommand) && !settles
 	return rec.redactor().Report(rec.Report), settles
 }
 
@@ -83,7 +85,10 @@ func (r *run) show(final report.Report) {
 	final.Findings = slices.DeleteFunc(slices.Clone(final.Findings), func(f report.Finding) bool {
 		return slices.Contains(r.record.shown, f.Summary)
 	})
-	if len(final.Findings) == 0 || r.silent() && !final.Failed {
+	if !r.inv.Is("plan", "apply", "destroy", execCommand) {
+		final.Open = nil
+	}
+	if len(final.Findings)+len(final.Open) == 0 || r.silent() && !final.Failed {
 		return
 	}
 	var text bytes.Buffer
@@ -118,7 +123,7 @@ func (r *run) deliver(ctx context.Context, final redact.Report, settles bool) {
 	if r.runner != nil {
 		_ = r.journal().Trim(r.runner.Operator.Journal)
 	}
-	if view := final.View(); !report.HasProblem(view.Findings) && (view.Failed || !settles) {
+	if view := final.View(); !report.HasProblem(view.Findings) && (view.Failed || !settles) && len(view.Open)+len(view.Closed) == 0 {
 		return
 	}
 	if r.record.noTarget != nil {

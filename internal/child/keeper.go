@@ -12,16 +12,27 @@ import (
 // keeperScript does nothing until its stdin ends, which means that tfwrap is dead. Then it passes
 // the command's output on (3 and 4), or discards it if nobody listens, and empties the provider log
 // (5). Without a reader Terraform would die of SIGPIPE, or block, in the middle of an apply.
+// The output also reaches the caller's observe, through a tee that survives the loss of either reader.
 const keeperScript = `
 trap '' HUP INT TERM PIPE TTOU
 read -r line
+umask 077
+temp=$1 script=$2
+shift 2
+observe() { cat; }
+conclude() { :; }
+eval "$script"
+pass() {
+	{ { tee /dev/fd/6 6>&1 >&7 || cat >&7 || cat >/dev/null; } | observe >/dev/null; } 7>&1 2>/dev/null
+}
 cat <&5 >/dev/null 2>&1 &
 log=$!
-{ cat <&4 >&2 2>/dev/null || cat <&4 >/dev/null 2>&1; } &
+pass <&4 >&2 &
 errors=$!
-cat <&3 2>/dev/null || cat <&3 >/dev/null 2>&1
+pass <&3
 wait $errors
-[ -z "$1" ] || rm -rf "$1"
+conclude >/dev/null 2>&1
+[ -z "$temp" ] || rm -rf "$temp"
 kill -9 $log 2>/dev/null
 `
 
@@ -33,6 +44,10 @@ type Aftercare struct {
 	Locks []*os.File
 	// TempDir is removed once the command has ended without tfwrap.
 	TempDir string
+	// Script is run by the shell with Args, once tfwrap is dead. It may define two functions: observe,
+	// which reads a stream of the command's output, and conclude, which is called at the output's end.
+	Script string
+	Args   []string
 }
 
 // startKeeper starts the process that takes over if tfwrap is killed, and returns its dismissal.
@@ -53,7 +68,7 @@ func startKeeper(care Aftercare, stdout, stderr *capture) (dismiss func(), err e
 		defer log.Close()
 	}
 
-	cmd := exec.Command("/bin/sh", "-c", keeperScript, "tfwrap-keeper", care.TempDir)
+	cmd := exec.Command("/bin/sh", append([]string{"-c", keeperScript, "tfwrap-keeper", care.TempDir, care.Script}, care.Args...)...)
 	cmd.Env, cmd.Dir = systemPath(), "/"
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.ExtraFiles = append([]*os.File{null, null, log}, care.Locks...)
@@ -82,7 +97,7 @@ func fileOrNil(w io.Writer) io.Writer {
 	return nil
 }
 
-// systemPath finds cat and rm whatever a project has put on PATH.
+// systemPath finds the keeper's tools whatever a project has put on PATH.
 func systemPath() environ.Env {
 	return environ.Env{"PATH=/bin:/usr/bin:" + os.Getenv("PATH")}
 }

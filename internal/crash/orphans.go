@@ -1,23 +1,18 @@
 package crash
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
-	"os/exec"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tfwrap/tfwrap/internal/event"
 	"github.com/tfwrap/tfwrap/internal/report"
 	"github.com/tfwrap/tfwrap/internal/tfcli"
+	"github.com/tfwrap/tfwrap/internal/tfstate"
 	"github.com/tfwrap/tfwrap/internal/watch"
 )
-
-// stateWait bounds the listing of the state. The backend may be what is failing.
-const stateWait = 20 * time.Second
 
 // orphans lists the resources that may have been created and are not in state.
 func orphans(ctx context.Context, in Input) []string {
@@ -32,9 +27,13 @@ func orphans(ctx context.Context, in Input) []string {
 		return nil
 	}
 	inState, known := listState(ctx, in)
+	// What was finished is in the state that could not be saved.
+	unsaved := slices.ContainsFunc(in.FromOutput, func(f report.Finding) bool { return f.Cause == report.StateNotSaved })
 	suspects = filter(suspects, func(r watch.Resource) bool {
 		if r.Done.Has(event.Create) {
-			return known && !inState[r.Address]
+			// Killed, Terraform may have left the object that was replaced in the state.
+			lost := in.Signal != nil && (r.Planned | r.Begun).Has(event.Delete)
+			return !unsaved && (lost || !inState[r.Address] && (known || in.Signal != nil))
 		}
 		// For a replacement that got no answer, what the state holds is the old object.
 		replacing := (r.Planned | r.Begun).Has(event.Delete) && (r.Unanswered || in.Signal != nil)
@@ -43,37 +42,14 @@ func orphans(ctx context.Context, in Input) []string {
 	return slices.Sorted(slices.Values(addressesOf(suspects)))
 }
 
-// listState asks the CLI for the addresses in the state, which takes no lock and starts no provider.
-// terraform-exec has no such call, and would drop TF_WORKSPACE.
+// listState returns the addresses in the state that the command used.
 func listState(ctx context.Context, in Input) (addresses map[string]bool, known bool) {
-	ctx, cancel := context.WithTimeout(ctx, stateWait)
-	defer cancel()
-	var args []string
-	if in.Inv.Chdir != "" {
-		args = append(args, "-chdir="+in.Inv.Chdir)
-	}
-	args = append(args, "state", "list")
-	for _, flag := range []string{"state", "state-out"} {
-		if path, set := in.Inv.Value(flag); set {
-			args = append(args, "-state="+path) // the last wins
-		}
-	}
-	cmd := exec.CommandContext(ctx, in.CLI.Path, args...)
-	cmd.Dir, cmd.WaitDelay = in.Cwd, time.Second
-	cmd.Env = slices.DeleteFunc(slices.Clone(in.Env), func(variable string) bool {
-		return strings.HasPrefix(variable, "TF_CLI_ARGS") || strings.HasPrefix(variable, "TF_LOG")
-	})
-	var complaint bytes.Buffer
-	cmd.Stderr = &complaint
-	listing, err := cmd.Output()
-	if err != nil {
-		return nil, strings.Contains(complaint.String(), "No state file was found")
-	}
+	state, err := stateOf(in).Read(ctx)
 	addresses = map[string]bool{}
-	for address := range strings.SplitSeq(string(listing), "\n") {
-		addresses[address] = true
+	for _, object := range state.Objects {
+		addresses[object.Address] = true
 	}
-	return addresses, true
+	return addresses, err == nil
 }
 
 // withOrphanAdvice adds the advice to the first finding if that is of the death, or else on its own.
@@ -98,5 +74,12 @@ func withOrphanAdvice(findings []report.Finding, died bool, orphans []string, cl
 		Cause: report.ProcessKilled, Severity: report.Warning, Rule: "create-cut-off", Resources: orphans,
 		Summary:  "a create was cut off, so " + subject + " not in state",
 		Evidence: []string{"Terraform began to create " + watch.Listed(orphans) + ", and saved no result."}, Fix: advice,
+	})
+}
+
+func stateOf(in Input) tfstate.Backend {
+	return tfstate.Locate(tfstate.Project{
+		CLI: in.CLI.Path, TakesVariables: tfstate.TakesVariables(in.CLI.Name, in.CLI.Version),
+		Env: in.Env, Cwd: in.Cwd, Inv: in.Inv, TempDir: in.Env.Get("TMPDIR"),
 	})
 }

@@ -92,7 +92,7 @@ func lastSeen(last record, terraform fate) []string {
 func advise(r report.Report, p Progress, terraform fate) string {
 	if terraform != gone {
 		return fmt.Sprintf("Wait for %s to end: it holds the state lock until then, so do not force-unlock it or "+
-			"start another apply. Its result was not recorded; plan again afterwards to see what remains.", cliName(r))
+			"start another apply. Once it has ended, `tfwrap recover` lists what it left unfinished.", cliName(r))
 	}
 	steps := []string{fmt.Sprintf("Plan again. If that finds the state locked by this run, release the lock with "+
 		"`%s force-unlock LOCK_ID`.", cmp.Or(r.CLI.Name, "terraform"))}

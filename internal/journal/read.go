@@ -58,6 +58,12 @@ func (j *Journal) Get(id string) (Entry, bool) {
 	if entry, ok := j.Ended(id); ok {
 		return entry, true
 	}
+	if r, err := readRecord(j.endedPath(id), id); err == nil && r.Killed {
+		if r.Provisional {
+			r = j.completeReport(id, r)
+		}
+		return Entry{Status: Killed, Report: r.Report, Progress: r.Progress}, true
+	}
 	alive := held(j.openPath(id, runFile))
 	last, err := j.lastKnown(id, runFile)
 	// A run that has just finished has freed its lock too, but only after writing its report.
@@ -68,7 +74,7 @@ func (j *Journal) Get(id string) (Entry, bool) {
 	case alive && err == nil:
 		return Entry{Status: Running, Report: last.Report, Progress: last.Progress}, true
 	case !alive && (err == nil || errors.Is(err, errDamaged)):
-		return Entry{Status: Killed, Report: obituary(last, j.fateOf(last), err), Progress: last.Progress}, true
+		return Entry{Status: Killed, Report: j.killed(last, err).Report, Progress: last.Progress}, true
 	default:
 		return Entry{Status: Unreadable, Report: bareReport(id), Err: err}, true
 	}
@@ -79,7 +85,7 @@ func (j *Journal) Ended(id string) (Entry, bool) {
 	r, err := readRecord(j.endedPath(id), id)
 	entry := Entry{Status: Passed, Report: r.Report, Progress: r.Progress}
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	case errors.Is(err, fs.ErrNotExist) || r.Provisional:
 		return Entry{}, false
 	case err != nil:
 		entry = Entry{Status: Unreadable, Report: bareReport(id), Err: err}

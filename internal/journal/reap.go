@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/tfwrap/tfwrap/internal/filelock"
@@ -26,8 +27,11 @@ const (
 // Each dead run has one report, however many processes reap and wherever one is killed. publish is
 // given that same report again until it has returned nil and this has been noted, so it must take a
 // report's ID to mean the same report. It should put the report in the outbox, and not wait for GitHub.
+// The exception is a run whose Terraform outlived it: once that has ended too, the report is completed
+// and published again, with a later Finished.
 func (j *Journal) Reap(publish func(redact.Report) error) ([]report.Report, error) {
 	var reports []report.Report
+	sweepErr := j.recovery().Sweep()
 	reportErr := j.eachUnlocked(runFile, func(id string) error {
 		r, err := j.finalReport(id)
 		if err == nil {
@@ -39,7 +43,23 @@ func (j *Journal) Reap(publish func(redact.Report) error) ([]report.Report, erro
 		}
 		return err
 	})
-	return reports, errors.Join(reportErr, j.eachUnlocked(leftFile, j.clearUp))
+	leftErr := j.eachUnlocked(leftFile, func(id string) error {
+		if ended, err := readRecord(j.endedPath(id), id); err == nil && ended.Provisional {
+			if ended = j.completeReport(id, ended); ended.Provisional {
+				return nil
+			}
+			// What the report names must be stored before it is published.
+			if err := errors.Join(j.recovery().Sweep(), j.withRoom(func() error { return publish(redact.Stored(ended.Report)) })); err != nil {
+				return err
+			}
+			if err := j.write(j.endedPath(id), ended); err != nil {
+				return err
+			}
+			reports = append(slices.DeleteFunc(reports, func(r report.Report) bool { return r.ID == id }), ended.Report)
+		}
+		return j.clearUp(id)
+	})
+	return reports, errors.Join(sweepErr, reportErr, leftErr)
 }
 
 // eachUnlocked calls do, with the lock taken, for each run whose file of that kind nobody holds.
@@ -75,7 +95,8 @@ func (j *Journal) finalReport(id string) (report.Report, error) {
 	for start := time.Now(); j.fateOf(last) != gone && time.Since(start) < dyingTime; {
 		time.Sleep(dyingTime / 20)
 	}
-	ended = record{Killed: true, Progress: last.Progress, Report: obituary(last, j.fateOf(last), err)}
+	_ = j.recovery().Sweep() // Reap reports what fails
+	ended = j.killed(last, err)
 	return ended.Report, j.write(j.endedPath(id), ended)
 }
 
@@ -109,6 +130,7 @@ func (j *Journal) clearUp(id string) error {
 	if j.fateOf(last) != gone {
 		return nil
 	}
+	j.recovery().Forget(id)
 	var errs []error
 	for _, process := range last.Progress.Processes {
 		errs = append(errs, process.Kill())

@@ -50,6 +50,8 @@ type record struct {
 	Report   report.Report `json:"report"`
 	// Killed marks a report that was written for the run, after its death.
 	Killed bool `json:"killed,omitempty"`
+	// Provisional marks one that was written while Terraform still ran. It is replaced once that has ended.
+	Provisional bool `json:"provisional,omitempty"`
 }
 
 func (r record) encode() ([]byte, error) {

@@ -69,7 +69,9 @@ func (r *Run) begin(first record) error {
 }
 
 // ownerMark is the file that proves a directory to be a run's. A record alone cannot have one removed.
-func ownerMark(runDir, id string) string { return filepath.Join(runDir, "run-"+id) }
+func ownerMark(runDir, id string) string { return filepath.Join(runDir, ownerPrefix+id) }
+
+const ownerPrefix = "run-"
 
 // Leases are the files to keep open for as long as Terraform runs. By them a process in another
 // container can tell whether Terraform outlived tfwrap.

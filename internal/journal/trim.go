@@ -63,8 +63,8 @@ func (j *Journal) TrimNow(budget config.Budget) (size int64, err error) {
 }
 
 func (j *Journal) expendable(id string) bool {
-	_, err := readRecord(j.endedPath(id), id)
-	return !errors.Is(err, errNewer) && !exists(j.openPath(id, runFile))
+	r, err := readRecord(j.endedPath(id), id)
+	return !errors.Is(err, errNewer) && !exists(j.openPath(id, runFile)) && !r.Provisional
 }
 
 // removeLitter deletes what writers that were killed half way left behind.

@@ -3,7 +3,6 @@ package recovery
 import (
 	"cmp"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/tfwrap/tfwrap/internal/report"
@@ -53,13 +52,13 @@ func (it *item) describe() {
 			it.Summary = fmt.Sprintf("%d resources may exist although they are not in state", len(it.Resources))
 		}
 		it.Fix = "Look for each in the service. Import what is there, or delete it there if it has been created again:" +
-			"\n  tfwrap import '" + strings.ReplaceAll(it.Resources[0], "'", `'\''`) + "' ID" +
+			"\n  tfwrap import " + quote(it.Resources[0]) + " ID" +
 			"\nWhen nothing is left over:" + dismiss
 	case report.HalfApplied:
 		it.Summary = "an apply stopped before it had made all its changes"
 		it.Fix = "Correct what stopped it, then plan and apply without -target. If it is to stay as it is:" + dismiss
 	case report.DeadLock:
-		it.Summary = fmt.Sprintf("run %s ended without releasing the state's lock", it.Run)
+		it.Summary = fmt.Sprintf("run %s has ended, and may still hold the state's lock", it.Run)
 		it.Fix = fmt.Sprintf("Run `tfwrap plan`. If the lock is still held, that prints the `%s force-unlock` command "+
 			"with the lock's ID. This item closes once a command gets the lock.", cmp.Or(it.CLI, "terraform"))
 	}

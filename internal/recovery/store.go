@@ -60,6 +60,8 @@ type item struct {
 	// Compared says that the orphans have been looked for in the state, as the run left it.
 	Compared bool    `json:"compared,omitempty"`
 	Holder   *holder `json:"holder,omitempty"`
+	// Changed is when a half-applied plan made its last change.
+	Changed time.Time `json:"changed,omitzero"`
 
 	// unreadable is set for a damaged item or a newer tfwrap's, of which only the ID is known.
 	unreadable bool

@@ -1,6 +1,9 @@
 package report
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // OpenKind is what an apply left unfinished.
 type OpenKind string
@@ -34,4 +37,24 @@ type OpenItem struct {
 	Resources List[string] `json:"resources"`
 	// Resolution says what closed the item. It is "" while the item is open.
 	Resolution string `json:"resolution,omitempty"`
+}
+
+// Latest returns each item once, as it was last updated: among the open ones, or among the closed.
+func Latest(open, closed []OpenItem) (stillOpen, nowClosed []OpenItem) {
+	var all []OpenItem
+	for _, it := range slices.Concat(open, closed) {
+		if i := slices.IndexFunc(all, func(seen OpenItem) bool { return seen.ID == it.ID }); i < 0 {
+			all = append(all, it)
+		} else if !it.Updated.Before(all[i].Updated) {
+			all[i] = it
+		}
+	}
+	for _, it := range all {
+		if it.Resolution == "" {
+			stillOpen = append(stillOpen, it)
+		} else {
+			nowClosed = append(nowClosed, it)
+		}
+	}
+	return stillOpen, nowClosed
 }

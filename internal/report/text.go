@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -23,7 +24,7 @@ type Text struct {
 
 // Report writes the findings of a run and what it left behind. A clean run writes nothing.
 func (t Text) Report(w io.Writer, r Report) error {
-	if len(r.Findings) == 0 {
+	if len(r.Findings)+len(r.Open) == 0 {
 		return nil
 	}
 	var b strings.Builder
@@ -35,7 +36,12 @@ func (t Text) Report(w io.Writer, r Report) error {
 		addresses(&b, "Never started:  ", r.Apply.NotStarted)
 	}
 	addresses(&b, "May exist although not in state:  ", r.MaybeOrphaned)
-	_, err := io.WriteString(w, strings.TrimRight(b.String(), "\n")+"\n")
+	for _, it := range r.Open {
+		if it.Run != r.ID && !slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Item == it.ID }) {
+			hang(&b, "tfwrap: ", fmt.Sprintf("still open: %s. See `tfwrap recover`.  [%s]", it.Summary, it.Kind))
+		}
+	}
+	_, err := io.WriteString(w, strings.Trim(b.String(), "\n")+"\n")
 	return err
 }
 

@@ -13,10 +13,18 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/hashicorp/go-version"
 )
 
 // readLimit bounds the reading of a state. The backend may be what is failing.
 const readLimit = 20 * time.Second
+
+// TakesVariables reports whether a CLI's state commands accept variables, which may choose the backend
+// and the keys to the state.
+func TakesVariables(cli string, release *version.Version) bool {
+	return cli == "tofu" && release != nil && !release.Core().LessThan(version.Must(version.NewVersion("1.8.0")))
+}
 
 // Read returns the state as the backend holds it now, which is an empty one if there is none. It takes
 // no lock and starts no provider.

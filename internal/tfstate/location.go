@@ -36,7 +36,7 @@ func (l Location) Is(other Location) bool {
 
 // MayBe reports whether two locations are the same state, or could be and belong to one directory.
 func (l Location) MayBe(other Location) bool {
-	if l.Key == other.Key && l.Server == other.Server && l.Server != "" {
+	if l.Key == other.Key && l.Server == other.Server && l.Server != "" && !(l.Guessed && other.Guessed) {
 		return true
 	}
 	sameWorkspace := l.Workspace == other.Workspace || l.Workspace == "" || other.Workspace == ""

@@ -61,7 +61,7 @@ func (o *output) line(raw []byte) {
 		o.json(raw)
 		return
 	}
-	line := withoutColour(raw[:min(len(raw), maxTextLine)])
+	line := lines.Plain(raw[:min(len(raw), maxTextLine)])
 	o.locking = strings.HasPrefix(line, "Acquiring state lock")
 	if header, ok := strings.CutPrefix(line, "  # "); ok {
 		o.planned(header)
@@ -69,18 +69,6 @@ func (o *output) line(raw []byte) {
 		o.progress(address, rest)
 	} else {
 		o.diagnostic(strings.TrimPrefix(line, "│ "))
-	}
-}
-
-func withoutColour(line []byte) string {
-	var b strings.Builder
-	for {
-		before, after, found := bytes.Cut(line, []byte("\x1b["))
-		b.Write(before)
-		if !found {
-			return strings.TrimSuffix(b.String(), "\r")
-		}
-		line = bytes.TrimPrefix(bytes.TrimLeft(after, "0123456789;"), []byte("m"))
 	}
 }
 

@@ -1,0 +1,186 @@
+package recovery
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfwrap/tfwrap/internal/report"
+	"github.com/tfwrap/tfwrap/internal/tfstate"
+)
+
+// ErrNoSuchItem is returned for an ID that no open item has.
+var ErrNoSuchItem = errors.New("no open item has the ID")
+
+// Entry is an open item as `tfwrap recover` lists it.
+type Entry struct {
+	report.OpenItem
+	// Backend says in words which state the item belongs to.
+	Backend string `json:"backend"`
+	// StateFile is the rescued state, if there is one.
+	StateFile string `json:"state_file,omitempty"`
+	// WorkDir is where the command ran. It may be gone.
+	WorkDir string `json:"work_dir,omitempty"`
+}
+
+// List returns the items of a project: those of its state, and of every other that its directory has
+// been used with. Without a project it returns all.
+func (s Store) List(project *tfstate.Location) ([]Entry, error) {
+	items, err := s.items()
+	var entries []Entry
+	for _, it := range items {
+		if project != nil && !it.unreadable && !it.Location.MayBe(*project) && !it.Location.Place.Is(project.Place) {
+			continue
+		}
+		entry := Entry{OpenItem: it.OpenItem, WorkDir: it.WorkDir}
+		if !it.unreadable {
+			entry.Backend = it.Location.String()
+		}
+		if it.Digest != "" {
+			entry.StateFile = s.statePath(it.ID)
+		}
+		entries = append(entries, entry)
+	}
+	return entries, err
+}
+
+// Choose returns the one item that a person means: by the start of its ID or by its run's, or without
+// an ID the project's only one. If kind is set, only items of that kind count.
+func (s Store) Choose(id string, kind report.OpenKind, project *tfstate.Location) (Entry, error) {
+	if id != "" {
+		project = nil
+	}
+	entries, err := s.List(project)
+	if err != nil {
+		return Entry{}, err
+	}
+	entries = slices.DeleteFunc(entries, func(e Entry) bool { return !strings.HasPrefix(e.ID, id) && e.Run != id })
+	fitting := slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool { return kind != "" && e.Kind != kind })
+	switch {
+	case len(fitting) == 1:
+		return fitting[0], nil
+	case len(fitting) > 1:
+		var choices []string
+		for _, e := range fitting {
+			choices = append(choices, fmt.Sprintf("%s (%s, %s)", e.ID, e.Kind, e.Backend))
+		}
+		return Entry{}, fmt.Errorf("%d items are open; give the ID of one: %s", len(fitting), strings.Join(choices, "; "))
+	case id != "" && len(entries) > 0:
+		return Entry{}, fmt.Errorf("item %s is of kind %s, and has no state to push", entries[0].ID, entries[0].Kind)
+	case id != "":
+		return Entry{}, fmt.Errorf("%w %q in %s; `tfwrap recover` lists them", ErrNoSuchItem, id, s.dir)
+	case kind != "":
+		return Entry{}, fmt.Errorf("there is no rescued state to push here (TFWRAP_HOME has its items in %s)", s.dir)
+	}
+	return Entry{}, fmt.Errorf("nothing is open here (TFWRAP_HOME has its items in %s)", s.dir)
+}
+
+// Dismiss closes an item on a person's word, and deletes its rescued state.
+func (s Store) Dismiss(id string) (report.OpenItem, error) {
+	return s.closeID(id, "dismissed")
+}
+
+func (s Store) closeID(id, resolution string) (closed report.OpenItem, err error) {
+	err = s.locked(func() error {
+		it, open := s.read(id)
+		if !open {
+			return fmt.Errorf("item %s has just been closed by another command", id)
+		}
+		err := s.close(&it, resolution)
+		closed = it.OpenItem
+		return err
+	})
+	return closed, err
+}
+
+// Push writes an item's rescued state to its own backend, which must be the one that b has, in
+// whichever workspace. The CLI checks lineage and serial, and is never forced. The item is closed only
+// once the backend is seen to hold the state.
+func (s Store) Push(ctx context.Context, id string, b tfstate.Backend) (Standing, error) {
+	it, open := s.read(id)
+	if !open || it.Digest == "" {
+		return Standing{}, &report.Failure{Cause: report.StateNotSaved, Err: fmt.Errorf("item %s has no state to push", id), Fix: it.Fix}
+	}
+	if workspace := it.Location.Workspace; workspace != "" && workspace != b.Location.Workspace && !it.Location.Guessed {
+		b = b.InWorkspace(workspace)
+	}
+	if err := s.push(ctx, it, b); err != nil {
+		return Standing{}, err
+	}
+	closed, err := s.closeID(id, "pushed with `tfwrap recover push`")
+	if err != nil {
+		return Standing{}, err
+	}
+	standing := Standing{Closed: []report.OpenItem{closed}}
+	_ = s.compare(ctx, b, &standing) // the next plan does that too
+	standing.Open = s.At(b.Location)
+	return standing, nil
+}
+
+func (s Store) push(ctx context.Context, it item, b tfstate.Backend) error {
+	path := s.statePath(it.ID)
+	refuse := func(fix, format string, args ...any) error {
+		return &report.Failure{Cause: report.StateNotSaved, Err: fmt.Errorf(format, args...), Fix: fix}
+	}
+	again := "Correct that, and push again. The copy stays in " + path + "."
+	if !it.Location.MayBe(b.Location) {
+		return refuse(it.whereToPush(), "nothing was pushed: item %s belongs to %s, and this directory has %s", it.ID, it.Location, b.Location)
+	}
+	current, err := b.Read(ctx)
+	if err != nil {
+		return refuse(again, "nothing was pushed, since the backend cannot be read: %w", err)
+	}
+	rescued, err := s.rescued(ctx, b, it)
+	if err != nil {
+		return refuse(again, "nothing was pushed, since the rescued state cannot be read: %w", err)
+	}
+	if !it.Location.Is(b.Location) && !(related(current, rescued) && (it.Location.Guessed || it.Location.Key == b.Location.Key)) {
+		return refuse(fmt.Sprintf("Initialise the backend that the apply used, and push again. If you are sure that it is this one:\n"+
+			"  tfwrap state push %s\n  tfwrap recover dismiss %s", quote(path), it.ID),
+			"nothing was pushed: tfwrap cannot prove that item %s belongs to %s, whose state has another lineage or none", it.ID, b.Location)
+	}
+
+	if !movedOn(current, rescued) || len(current.Lacks(rescued)) > 0 {
+		if err := b.Push(ctx, rescued); err != nil {
+			if movedOn(current, rescued) && len(current.Objects) > 0 {
+				again = fmt.Sprintf("The backend has been written to since, and tfwrap never forces a push. Import what it lacks (%s), "+
+					"whose ids are in %s. If nothing of that is needed:\n  tfwrap recover dismiss %s", strings.Join(current.Lacks(rescued), ", "), path, it.ID)
+			}
+			return refuse(again, "the state was not pushed: %w", err)
+		}
+		current, err = b.Read(ctx)
+	}
+	// Older CLIs write a first state with serial 0, which does not outdate a plan made without a state.
+	if err == nil && current.Exists() && current.Serial == 0 {
+		if current, err = current.Next(); err == nil {
+			err = b.Push(ctx, current)
+		}
+		if err == nil {
+			current, err = b.Read(ctx)
+		}
+	}
+	if err == nil && !it.isIn(current, rescued) {
+		err = errors.New("the backend returns another state")
+	}
+	if err != nil {
+		return refuse(again, "the state was pushed, but the item stays open, since that cannot be confirmed: %w", err)
+	}
+	return nil
+}
+
+func (it item) whereToPush() string {
+	where, push := it.Location.Place.Dir, "tfwrap recover push "+it.ID
+	if repo := it.Location.Place.Repo; repo != "" {
+		where += " of " + repo
+	}
+	switch {
+	case tfstate.Unit(it.WorkDir) != it.WorkDir:
+		return "In the Terragrunt unit " + where + ", run:\n  terragrunt init\n  terragrunt exec --in-download-dir -- " + push
+	case it.Location.Type == "local":
+		return "Run it in " + where + ", in a clone like " + it.WorkDir + ". If the apply had -state, copy the rescued state, which `tfwrap recover` names, to that file."
+	}
+	return "In a checkout of " + where + ", set that backend up with the settings and the environment that its runs have, and push again:" +
+		"\n  tfwrap init -reconfigure -backend-config=FILE\n  " + push
+}

@@ -39,7 +39,7 @@ type execution struct {
 func (r *run) attempt(ctx context.Context, c command) (*result, error) {
 	p := r.project
 	e := &execution{command: c, watcher: watch.New(watch.Options{
-		Cwd: p.Cwd, RunDir: p.RunDir, Stderr: c.streams.notes,
+		Cwd: p.Cwd, RunDir: p.RunDir, Stderr: c.streams.notes, Reduce: diagnose.Reduce,
 	})}
 	res := &result{mode: report.Direct}
 	cmd := child.Command{

@@ -22,12 +22,12 @@ import (
 // publish takes the report through redaction to the terminal, the journal, the outbox and GitHub.
 func (r *run) publish(ctx context.Context) {
 	final, settles := r.conclude()
-	if r.outer != "" && r.outer.Hand(final.View()) == nil {
+	if r.outer != "" && r.outer.HandOver(final) == nil {
 		return
 	}
 	r.record.begin() // for a run that failed before it had a project
 	_ = r.record.entry.Finish(final)
-	r.writeReportFile(final.View())
+	r.writeReportFile(final)
 	r.show(final.View())
 	if r.journalled() {
 		r.deliver(ctx, final, settles)
@@ -49,9 +49,6 @@ func (r *run) conclude() (final redact.Report, settles bool) {
 	if r.probing() || r.options.Shim != "" && atlantis.RefusedToSavePlan(rec.Findings) {
 		rec.Findings = nil
 	}
-	if len(rec.Findings) > 0 && r.project != nil {
-		rec.redactor().Add(r.project.Module.SensitiveValues()...)
-	}
 	rank := map[report.Severity]int{report.Error: 0, report.Warning: 1, report.Info: 2}
 	slices.SortStableFunc(rec.Findings, func(a, b report.Finding) int { return cmp.Compare(rank[a.Severity], rank[b.Severity]) })
 
@@ -61,14 +58,14 @@ func (r *run) conclude() (final redact.Report, settles bool) {
 	return rec.redactor().Report(rec.Report), settles
 }
 
-func (r *run) writeReportFile(final report.Report) {
+func (r *run) writeReportFile(final redact.Report) {
 	path := r.env.Get("TFWRAP_REPORT")
 	if path == "" {
 		return
 	}
 	path = r.env.Abs(r.cwd, path)
 	var document bytes.Buffer
-	err := report.WriteJSON(&document, final)
+	err := report.WriteJSON(&document, final.View())
 	if info, statErr := os.Lstat(path); err == nil && statErr == nil && !info.Mode().IsRegular() {
 		err = os.WriteFile(path, document.Bytes(), 0o644) // /dev/stderr, a pipe or a link is not replaced
 	} else if err == nil {
@@ -105,7 +102,6 @@ func (r *run) showEarly(findings []report.Finding) {
 	if len(findings) == 0 {
 		return
 	}
-	r.record.redactor().Add(r.project.Module.SensitiveValues()...)
 	findings = r.record.redactor().Findings(findings)
 	r.show(report.Report{Findings: findings})
 	for _, f := range findings {

@@ -33,8 +33,10 @@ func limited(inv tfargs.Invocation) bool {
 
 // stateCommand describes a command to package recovery.
 func (r *run) stateCommand(inv tfargs.Invocation) recovery.Command {
+	rec := r.record
+	names := report.Report{ID: rec.ID, Command: inv.Command, CLI: rec.CLI, Project: rec.Project, PullRequest: rec.PullRequest}
 	c := recovery.Command{
-		Backend: r.project.State(inv), Report: r.record.redactor().Report(r.record.Report), Redact: r.record.redactor().String,
+		Backend: r.project.State(inv), Report: rec.redactor().Report(names), Redact: rec.redactor().String,
 		Run: cmp.Or(journal.Owner(string(r.outer)), r.record.ID), Applies: applies(inv), Partial: limited(inv),
 	}
 	_, lockSet := inv.Value("lock")

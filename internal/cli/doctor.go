@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfwrap/tfwrap/internal/doctor"
 	"github.com/tfwrap/tfwrap/internal/prepare"
+	"github.com/tfwrap/tfwrap/internal/publish"
 	"github.com/tfwrap/tfwrap/internal/redact"
 	"github.com/tfwrap/tfwrap/internal/report"
 )
@@ -20,14 +21,7 @@ executes, kubeconfigs, endpoints, disk and memory. It works before init and offl
 exits with 1 if a finding is an error.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			plan := []string{"plan"}
-			for _, file := range varFiles {
-				plan = append(plan, "-var-file="+file)
-			}
-			for _, assignment := range vars {
-				plan = append(plan, "-var="+assignment)
-			}
-			inv := a.invocation(plan...)
+			inv := a.invocation(append([]string{"plan"}, variableOptions(vars, varFiles)...)...)
 			var result doctor.Result
 			runner, err := prepare.OpenRunner(a.env, a.cwd, a.stderr)
 			if err != nil {
@@ -36,6 +30,9 @@ exits with 1 if a finding is an error.`,
 				defer runner.Close()
 				runner.Self = self()
 				result = doctor.Examine(cmd.Context(), runner, inv)
+				if len(result.Closed) > 0 { // what cannot be posted now waits in the outbox
+					_ = publish.Publisher{Env: a.env, Home: runner.Home, Operator: runner.Operator}.Settle(cmd.Context(), result.Closed)
+				}
 			}
 			if asJSON {
 				err = report.WriteJSON(a.stdout, result)
@@ -52,4 +49,15 @@ exits with 1 if a finding is an error.`,
 	cmd.Flags().StringArrayVar(&vars, "var", nil, "set a variable, as `NAME=VALUE`")
 	cmd.Flags().StringArrayVar(&varFiles, "var-file", nil, "read variables from a `FILE`")
 	return cmd
+}
+
+// variableOptions returns the values of --var and --var-file as Terraform's options.
+func variableOptions(vars, varFiles []string) (options []string) {
+	for _, file := range varFiles {
+		options = append(options, "-var-file="+file)
+	}
+	for _, assignment := range vars {
+		options = append(options, "-var="+assignment)
+	}
+	return options
 }

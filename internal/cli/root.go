@@ -26,7 +26,7 @@ Every command that is not listed as tfwrap's own is Terraform's, with its argume
 exit code unchanged. tfwrap first installs what is pinned, and runs init if that is needed.
 
 Environment:
-  TFWRAP_HOME     the store, the journal and the outbox (default: the user's cache directory)
+  TFWRAP_HOME     the store, the journal, the outbox and rescued states (default: the user's cache directory)
   TFWRAP_CONFIG   the operator's file: policy, mirrors, keys, GitHub, budgets
   TFWRAP_CLI      terraform or tofu, where no pin decides
   TFWRAP_HOST     auto, or off to let Terraform start its own providers for a plan
@@ -56,7 +56,7 @@ func (a *app) root() *cobra.Command {
 	root.AddCommand(a.terraformCommands()...)
 	for _, own := range []*cobra.Command{
 		a.doctorCommand(), a.explainCommand(), a.execCommand(), a.installCommand(), a.lockCommand(),
-		a.cacheCommand(), a.runsCommand(), a.shimCommand(), a.sidecarCommand(),
+		a.cacheCommand(), a.runsCommand(), a.recoverCommand(), a.shimCommand(), a.sidecarCommand(),
 	} {
 		own.GroupID = ownGroup
 		root.AddCommand(own)

@@ -79,7 +79,7 @@ func explain(diagnostics []logread.Diagnostic, hide secrecy, now time.Time) []re
 	for _, g := range groupByCause(matches) {
 		findings = append(findings, g.finding(now))
 	}
-	return findings
+	return report.OneWayForward(findings)
 }
 
 // relevant matches the stated errors. It turns to the log, and then to loose text, only while they

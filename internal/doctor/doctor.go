@@ -43,8 +43,12 @@ func Examine(ctx context.Context, runner *prepare.Runner, inv tfargs.Invocation)
 	}
 	e.list = append(e.list, preflight.Full(ctx, e.Preflight())...)
 
-	redactor.Add(e.Module.SensitiveValues()...)
-	return newResult(e.list, redactor)
+	closed := e.openItems(ctx)
+
+	redactor = redact.ForRun(func() redact.Sources { return redact.Sources{Env: runner.Env, Inv: inv, Module: e.Module} }).Redactor
+	result := newResult(e.list, redactor)
+	result.Closed = closed
+	return result
 }
 
 // Failed is the result when tfwrap's own settings cannot be read, so that nothing else is checked.

@@ -15,6 +15,8 @@ import (
 type Result struct {
 	report.Diagnosis
 	Checks report.List[check] `json:"checks"`
+	// Closed are the open items that the backend showed to be dealt with.
+	Closed []report.OpenItem `json:"-"`
 }
 
 type check struct {

@@ -27,7 +27,7 @@ var (
 	errNewer   = errors.New("written by a newer tfwrap")
 )
 
-// Progress is the latest that is known of a run. Its text must be redacted.
+// Progress is the latest that is known of a run.
 type Progress struct {
 	Phase    string   `json:"phase,omitempty"`
 	InFlight []string `json:"in_flight,omitempty"`

@@ -92,7 +92,7 @@ func (r *Run) Update(sofar redact.Report, p Progress) error {
 	if r.finished || r.lock == nil {
 		return nil
 	}
-	return r.journal.write(r.journal.openPath(r.id, progressFile), record{RunDir: r.runDir, Progress: p, Report: sofar.View()})
+	return r.journal.write(r.journal.openPath(r.id, progressFile), record{RunDir: r.runDir, Progress: redact.Beside(sofar, p), Report: sofar.View()})
 }
 
 // Finish records the final report. If the run dies before Close, Reap publishes that report for it.

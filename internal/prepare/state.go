@@ -1,9 +1,14 @@
 package prepare
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/tfwrap/tfwrap/internal/atlantis"
+	"github.com/tfwrap/tfwrap/internal/recovery"
+	"github.com/tfwrap/tfwrap/internal/redact"
+	"github.com/tfwrap/tfwrap/internal/report"
 	"github.com/tfwrap/tfwrap/internal/tfargs"
 	"github.com/tfwrap/tfwrap/internal/tfstate"
 )
@@ -11,7 +16,7 @@ import (
 // State returns the state that a command in the project uses.
 func (p *Project) State(inv tfargs.Invocation) tfstate.Backend {
 	project := tfstate.Project{
-		CLI: p.CLI.Path, Env: p.Env, Cwd: p.Cwd, Inv: inv, Block: p.Module.Backend, TempDir: p.RunDir,
+		CLI: p.CLI.Path, Env: p.Env, Cwd: p.Cwd, Inv: inv, Block: p.Module.Backend, Unit: p.Module.Empty && p.IsUnit(), TempDir: p.RunDir,
 		TakesVariables: tfstate.TakesVariables(p.CLI.Name, p.CLI.Version),
 		Root:           Root(p.Env, tfstate.Unit(p.Dir)), Repo: p.Env.Get("GITHUB_REPOSITORY"),
 	}
@@ -22,4 +27,21 @@ func (p *Project) State(inv tfargs.Invocation) tfstate.Backend {
 		}
 	}
 	return tfstate.Locate(project)
+}
+
+// IsUnit reports whether the directory is a Terragrunt unit.
+func (p *Project) IsUnit() bool {
+	_, err := os.Stat(filepath.Join(p.Dir, "terragrunt.hcl"))
+	return err == nil
+}
+
+// StateCommand describes the project to package recovery, for a command of tfwrap's own.
+func (p *Project) StateCommand(inv tfargs.Invocation) recovery.Command {
+	redactor := redact.ForRun(func() redact.Sources { return redact.Sources{Env: p.Env, Inv: inv, Module: p.Module} })
+	backend := p.State(inv)
+	project := report.Project{Dir: backend.Location.Place.Dir, Workspace: backend.Location.Workspace}
+	return recovery.Command{
+		Backend: backend, Redact: redactor.String,
+		Report: redactor.Report(report.Report{Project: project, CLI: report.CLI{Name: p.CLI.Name}}),
+	}
 }

@@ -55,14 +55,20 @@ func (s Store) outwait(ctx context.Context, l tfstate.Location, limit time.Durat
 	}
 }
 
-// adopt opens an item for an errored.tfstate that is in the directory and is not known, and returns it.
+// Adopt opens an item for an errored.tfstate that is in the directory, unless it is known or was closed.
+func (s Store) Adopt(c Command) error {
+	_, err := s.adopt(c)
+	return err
+}
+
+// adopt also returns the item.
 func (s Store) adopt(c Command) (*item, error) {
 	data := readErrored(c.Backend.Dir())
 	if data == nil {
 		return nil, nil
 	}
 	sum, st := digest(data), c.start()
-	st.Run = ""
+	st.Run, st.Location.Name = "", c.Redact(c.Backend.Location.Name)
 	it := st.newItem(sum, report.UnsavedState)
 	it.Digest, it.Updated = sum, it.Opened
 	if info, err := os.Stat(filepath.Join(st.WorkDir, erroredFile)); err == nil {

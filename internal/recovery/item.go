@@ -80,14 +80,18 @@ func Finding(it report.OpenItem, severity report.Severity) report.Finding {
 	cause := map[report.OpenKind]report.Cause{
 		report.UnsavedState: report.StateNotSaved, report.DeadLock: report.StateLocked, report.PossibleOrphans: report.ProcessKilled,
 	}[it.Kind]
-	origin := "left by run " + it.Run
-	if it.Run == "" {
-		origin = "found in errored.tfstate"
-	} else if pull := it.PullRequest; pull.Number != 0 {
-		origin += fmt.Sprintf(" of %s#%d", pull.Repo, pull.Number)
-	}
 	return report.Finding{
 		Cause: cmp.Or(cause, report.Unknown), Severity: severity, Rule: string(it.Kind), Item: it.ID, Summary: it.Summary, Fix: it.Fix,
-		Evidence: []string{origin + " at " + it.Opened.Format(time.RFC3339)}, Resources: it.Resources,
+		Evidence: []string{origin(it)}, Resources: it.Resources,
 	}
+}
+
+func origin(it report.OpenItem) string {
+	text := "left by run " + it.Run
+	if it.Run == "" {
+		text = "found in an errored.tfstate written"
+	} else if pull := it.PullRequest; pull.Number != 0 {
+		text += fmt.Sprintf(" of %s#%d", pull.Repo, pull.Number)
+	}
+	return text + " at " + it.Opened.Format(time.RFC3339)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +15,14 @@ import (
 // ErrNoSuchItem is returned for an ID that no open item has.
 var ErrNoSuchItem = errors.New("no open item has the ID")
 
+// Dismissed is the Resolution of an item that a person has closed.
+const Dismissed = "dismissed"
+
+// IsID reports whether text has the form of an ID, an item's or a run's.
+func IsID(text string) bool { return idForm.MatchString(text) }
+
+var idForm = regexp.MustCompile(`^[0-9A-Za-z][0-9A-Za-z-]{7,63}$`)
+
 // Entry is an open item as `tfwrap recover` lists it.
 type Entry struct {
 	report.OpenItem
@@ -23,6 +32,8 @@ type Entry struct {
 	StateFile string `json:"state_file,omitempty"`
 	// WorkDir is where the command ran. It may be gone.
 	WorkDir string `json:"work_dir,omitempty"`
+	// WhereToPush says how to get a directory from which the state can be pushed.
+	WhereToPush string `json:"-"`
 }
 
 // List returns the items of a project: those of its state, and of every other that its directory has
@@ -39,7 +50,7 @@ func (s Store) List(project *tfstate.Location) ([]Entry, error) {
 			entry.Backend = it.Location.String()
 		}
 		if it.Digest != "" {
-			entry.StateFile = s.statePath(it.ID)
+			entry.StateFile, entry.WhereToPush = s.statePath(it.ID), it.whereToPush()
 		}
 		entries = append(entries, entry)
 	}
@@ -79,7 +90,7 @@ func (s Store) Choose(id string, kind report.OpenKind, project *tfstate.Location
 
 // Dismiss closes an item on a person's word, and deletes its rescued state.
 func (s Store) Dismiss(id string) (report.OpenItem, error) {
-	return s.closeID(id, "dismissed")
+	return s.closeID(id, Dismissed)
 }
 
 func (s Store) closeID(id, resolution string) (closed report.OpenItem, err error) {

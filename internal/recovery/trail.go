@@ -32,7 +32,7 @@ const (
 // Command is a command that is about to use a state.
 type Command struct {
 	Backend tfstate.Backend
-	// Report is the run's so far. Run is its ID in the journal, which beneath exec is the outer run's.
+	// Report names the run and its project. Run is its ID in the journal, which beneath exec is the outer run's.
 	Report redact.Report
 	Run    string
 	// Redact cleans an address, or a backend's name, as the report was cleaned.
@@ -80,7 +80,10 @@ func (c Command) start() start {
 		Location: c.Backend.Location, WorkDir: c.Backend.Dir(), File: c.Backend.File,
 		Applies: c.Applies, Partial: c.Partial, Locks: c.Locks,
 	}
-	st.Location.Name = c.Redact(st.Location.Name)
+	st.Location.Name = ""
+	if c.Applies { // redacting costs an evaluation of the configuration, which a plan is spared
+		st.Location.Name = c.Redact(c.Backend.Location.Name)
+	}
 	for _, address := range c.Replaced {
 		st.Replaced = append(st.Replaced, c.Redact(address))
 	}

@@ -50,6 +50,20 @@ func (t Text) Findings(w io.Writer, findings []Finding) error {
 	return t.Report(w, Report{Findings: findings})
 }
 
+// ItemText renders an open item, with some facts about it.
+func ItemText(it OpenItem, facts []string) string {
+	var b strings.Builder
+	hang(&b, it.ID+"  ", fmt.Sprintf("%s  [%s]", it.Summary, it.Kind))
+	for _, fact := range facts {
+		b.WriteString("  " + printable(fact) + "\n")
+	}
+	if len(it.Resources) > 0 {
+		hang(&b, "  Resources: ", "  "+strings.Join(it.Resources, "\n  "))
+	}
+	hang(&b, "  To fix: ", it.Fix)
+	return b.String()
+}
+
 func (t Text) findings(b *strings.Builder, findings []Finding) {
 	for i, f := range findings {
 		if i > 0 {

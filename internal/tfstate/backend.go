@@ -36,6 +36,8 @@ type Project struct {
 	Inv            tfargs.Invocation
 	// Block is the configuration's backend block, or nil.
 	Block *tfmodule.Backend
+	// Unit says that the directory is a Terragrunt unit, whose backend only its copy knows.
+	Unit bool
 	// Root and Repo are as in Place. Disposable says that the clone is one of many that stand for
 	// the same project, as under Atlantis.
 	Root, Repo string
@@ -82,7 +84,7 @@ func Locate(p Project) Backend {
 		case p.Block != nil: // init may add to it
 			backend, b.config, guessed = p.Block.Type, blockConfig(p.Block), true
 		default:
-			backend = local
+			backend, guessed, anyWorkspace = local, guessed || p.Unit, anyWorkspace || p.Unit
 		}
 	}
 	b.identify(backend, p.Env)

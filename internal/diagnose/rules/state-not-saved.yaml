@@ -1,6 +1,7 @@
 about: >-
   Infrastructure changed, and the new state did not reach the backend. This is reported first, beside its
-  reason.
+  reason. tfwrap keeps a copy of that state and refuses to apply until it is pushed: see
+  [An apply went wrong](../recovery.md).
 rules:
   - name: errored-tfstate
     rank: urgent
@@ -8,8 +9,9 @@ rules:
       errored\.tfstate|failed to persist state to backend
     summary: the new state was not saved to the backend; it is only in errored.tfstate
     fix: |-
-      Do not apply again: that would fork the state and create things twice. Copy errored.tfstate to a safe place
-      before the runner is cleaned, mend what stopped the upload, and run:
+      Do not apply again: that would fork the state and create things twice. Correct what stopped the upload. If
+      tfwrap ran the apply, it has a copy, which `tfwrap recover push` pushes. Otherwise copy errored.tfstate to a
+      safe place before the runner is cleaned, and run:
         terraform state push errored.tfstate
     hit: |-
       Error: Failed to persist state to backend

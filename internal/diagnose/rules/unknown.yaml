@@ -6,6 +6,7 @@ rules:
       ^request cancell?ed|request was cancell?ed|context canceled$|^error (?:applying plan|refreshing state|running plan|asking for user input):?(?: \d+ error(?:s|\(s\))? occurred:)?$|^(?:\S+ )?\d+ error(?:s|\(s\))? occurred:$
       ^(?:process completed|terraform exited|the process '[^']+' failed|job failed:?|script returned) (?:with )?(?:exit )?code \d+\.?$|^exit status \d+$|^\*\*\w+ (?:error|failed)\*\*$|^(?:terraform|tofu) invocation failed in \S+(?: \S+)?$
       ^(?:terraform|tofu) command '\w+' failed with exit code '\d'|^(?:terraform|opentofu) encountered problems during initiali|^hit multiple errors|^unable to determine underlying exit code|^error occurred:?$|^(?:plan|apply|run|terraform \w+) failed[.!]?$
+      ^\S+: unable to read remote state$
     unless: |-
       grpcprovider
     summary: >-

@@ -1,0 +1,197 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfwrap/tfwrap/internal/prepare"
+	"github.com/tfwrap/tfwrap/internal/publish"
+	"github.com/tfwrap/tfwrap/internal/recovery"
+	"github.com/tfwrap/tfwrap/internal/report"
+	"github.com/tfwrap/tfwrap/internal/tfargs"
+	"github.com/tfwrap/tfwrap/internal/tfstate"
+	"github.com/tfwrap/tfwrap/wrapper"
+)
+
+func (a *app) recoverCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "recover",
+		Short: "List what applies left unfinished, push a rescued state, or dismiss an item",
+		Long: `Lists what applies left unfinished: a state that was not saved, possible orphans, a half-applied
+plan, a dead run's lock. In a project's directory it lists that project's items, and elsewhere all.`,
+		Args: cobra.NoArgs,
+		RunE: a.recovering(func(_ context.Context, r *recoverer, _ string) error {
+			entries, err := r.store.List(r.here)
+			if err != nil {
+				return err
+			}
+			listing := recovery.Listing{Schema: report.Schema, Items: entries}
+			if asJSON {
+				return report.WriteJSON(a.stdout, listing)
+			}
+			all, _ := r.store.Items()
+			return listing.WriteText(a.stdout, len(all)-len(entries))
+		}),
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the items as JSON")
+	cmd.AddCommand(a.pushCommand(), &cobra.Command{
+		Use:   "dismiss [ID]",
+		Short: "Close an item that you have dealt with",
+		Long:  "Closes an item, and deletes its rescued state if it has one. ID may be left out if the project has one item.",
+		Args:  cobra.MaximumNArgs(1),
+		RunE:  a.recovering(func(ctx context.Context, r *recoverer, id string) error { return r.dismiss(ctx, id) }),
+	})
+	return cmd
+}
+
+func (a *app) pushCommand() *cobra.Command {
+	var vars, varFiles []string
+	cmd := &cobra.Command{
+		Use:   "push [ID]",
+		Short: "Push a rescued state to its backend",
+		Long: `Pushes a rescued state, with Terraform's own checks of lineage and serial, and never by force.
+Run it in a checkout of the project, with credentials for its backend. It runs init if that is needed.`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: a.recovering(func(ctx context.Context, r *recoverer, id string) error {
+			return r.push(ctx, id, variableOptions(vars, varFiles))
+		}),
+	}
+	cmd.Flags().StringArrayVar(&vars, "var", nil, "set a variable that OpenTofu's backend or encryption needs, as `NAME=VALUE`")
+	cmd.Flags().StringArrayVar(&varFiles, "var-file", nil, "read such variables from a `FILE`")
+	return cmd
+}
+
+// recoverer is what the recover commands share.
+type recoverer struct {
+	*app
+	runner    *prepare.Runner
+	store     recovery.Store
+	publisher publish.Publisher
+	// here is the state of the directory's project, or nil if it has none.
+	here *tfstate.Location
+	// configured is false in a directory without Terraform files, such as a Terragrunt unit.
+	configured bool
+}
+
+// recovering first takes in what killed runs have left, and an errored.tfstate in the directory.
+func (a *app) recovering(do func(context.Context, *recoverer, string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) > 0 && args[0] == "" {
+			return errors.New("the ID is empty; `tfwrap recover` lists the items")
+		}
+		runner, err := prepare.OpenRunner(a.env, a.cwd, a.stderr)
+		if err != nil {
+			return err
+		}
+		defer runner.Close()
+		runner.Self = self()
+		r := &recoverer{
+			app: a, runner: runner, store: recovery.Open(runner.Home),
+			publisher: publish.Publisher{Env: a.env, Home: runner.Home, Operator: runner.Operator},
+		}
+		_, err = a.journal().Reap(r.publisher.Enqueue)
+		r.warn(err)
+		project, err := runner.Project(a.invocation("plan"))
+		if err != nil {
+			return err
+		}
+		defer project.Close()
+		if r.configured = !project.Module.Empty; r.configured || project.IsUnit() {
+			command := project.StateCommand(project.Inv)
+			r.here = &command.Backend.Location
+			r.warn(r.store.Adopt(command))
+		}
+		return do(cmd.Context(), r, strings.Join(args, ""))
+	}
+}
+
+func (r *recoverer) warn(err error) {
+	if err != nil {
+		r.complain(err)
+	}
+}
+
+func (r *recoverer) dismiss(ctx context.Context, id string) error {
+	entry, err := r.store.Choose(id, "", r.here)
+	if pull, _ := publish.Target(r.env, r.dir()); errors.Is(err, recovery.ErrNoSuchItem) && pull.Number != 0 && recovery.IsID(id) {
+		// The comment may show an item of a runner that is gone.
+		r.warn(r.publisher.Settle(ctx, []report.OpenItem{{ID: id, PullRequest: pull, Updated: time.Now().UTC(), Resolution: recovery.Dismissed}}))
+		fmt.Fprintf(r.stdout, "This TFWRAP_HOME has no item %s. If %s#%d shows one, it is dismissed there.\n", id, pull.Repo, pull.Number)
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	closed, err := r.store.Dismiss(entry.ID)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(r.stdout, "Dismissed %s (%s).\n", closed.ID, closed.Kind)
+	if entry.StateFile != "" {
+		fmt.Fprintln(r.stdout, "Its rescued state is deleted, and applies are no longer refused.")
+	}
+	r.warn(r.publisher.Settle(ctx, []report.OpenItem{closed}))
+	return nil
+}
+
+func (r *recoverer) push(ctx context.Context, id string, variables []string) error {
+	entry, err := r.store.Choose(id, report.UnsavedState, r.here)
+	if err != nil {
+		return err
+	}
+	inv := r.invocation(append([]string{"state", "pull"}, variables...)...)
+	if !r.configured { // Terragrunt's copy of the unit, for one
+		inv = tfargs.Parse(append([]string{"-chdir=" + entry.WorkDir, "state", "pull"}, variables...), r.env)
+	}
+	project, err := r.readyProject(ctx, inv)
+	if errors.Is(err, errNoProject) {
+		return &report.Failure{Cause: report.StateNotSaved, Err: err, Fix: entry.WhereToPush}
+	} else if err != nil {
+		return err
+	}
+	defer project.Close()
+	command := project.StateCommand(project.Inv)
+	r.warn(r.store.Adopt(command)) // init may have told which backend an errored.tfstate belongs to
+	standing, err := r.store.Push(ctx, entry.ID, command.Backend)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(r.stdout, "The state of %s is now in %s. Make a new plan before you apply.\n", entry.ID, entry.Backend)
+	r.warn(r.publisher.Settle(ctx, append(standing.Closed, standing.Open...)))
+	return nil
+}
+
+var errNoProject = errors.New("nothing was pushed: there is no configuration here, and the directory of the apply is gone")
+
+// readyProject gives a project its CLI, its tools and tfwrap's usual init, by running inv, which changes nothing.
+func (r *recoverer) readyProject(ctx context.Context, inv tfargs.Invocation) (*prepare.Project, error) {
+	project, err := r.runner.Project(inv)
+	if err != nil {
+		return nil, err
+	}
+	if project.Module.Empty {
+		return nil, errors.Join(errNoProject, project.Close())
+	}
+	options := r.options(inv.Args)
+	options.Env, options.Stdin, options.Stdout = r.env.Without("TFWRAP_REPORT", "TFWRAP_PR"), nil, io.Discard
+	var complaint strings.Builder
+	options.Stderr = &complaint
+	if wrapper.Run(ctx, options) != 0 { // that may be only the selected workspace's, so the push decides
+		_, _ = io.WriteString(r.stderr, complaint.String())
+	}
+	project.LoadModule()
+	if err = project.ResolveCLI(ctx); err == nil {
+		err = project.SupplyTools(ctx)
+	}
+	if err != nil {
+		return nil, errors.Join(err, project.Close())
+	}
+	return project, nil
+}

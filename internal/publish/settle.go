@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tfwrap/tfwrap/internal/comment"
+	"github.com/tfwrap/tfwrap/internal/github"
 	"github.com/tfwrap/tfwrap/internal/outbox"
 	"github.com/tfwrap/tfwrap/internal/redact"
 	"github.com/tfwrap/tfwrap/internal/report"
@@ -21,24 +22,37 @@ func (p Publisher) Settle(ctx context.Context, items []report.OpenItem) error {
 	if len(entries) == 0 {
 		return err
 	}
-	var threads []outbox.Thread
-	for _, e := range entries {
-		if !slices.Contains(threads, e.Thread()) {
-			threads = append(threads, e.Thread())
-		}
-	}
 	deadline := cmp.Or(p.Operator.GitHub.Deadline, defaultDeadline)
 	ctx, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
 	c, failure := p.courier(deadline, runAttempts)
 	if failure == nil {
 		defer c.close()
-		failure = c.deliverAll(ctx, threads, true)
+		failure = c.deliverEach(ctx, entries)
+	}
+	if failure == nil {
+		return nil
 	}
 	if i := slices.IndexFunc(entries, p.outbox().Holds); i >= 0 {
-		return errors.Join(err, waiting(entries[i].PullRequest, cmp.Or(failure, context.DeadlineExceeded)))
+		return errors.Join(err, waiting(entries[i].PullRequest, failure))
 	}
 	return err
+}
+
+// deliverEach delivers to the pull requests of the entries, also those for which the outbox had no room.
+func (c *courier) deliverEach(ctx context.Context, entries []outbox.Entry) error {
+	threads := map[outbox.Thread][]outbox.Entry{}
+	for _, e := range entries {
+		threads[e.Thread()] = append(threads[e.Thread()], e)
+	}
+	var errs []error
+	for thread, entries := range threads {
+		err := c.deliver(ctx, thread, entries...)
+		if errs = append(errs, err); github.IsPassing(err) {
+			break
+		}
+	}
+	return errors.Join(errs...)
 }
 
 func waiting(pull report.PullRequest, err error) error {

@@ -35,10 +35,22 @@ func TestEveryPullRequestThatShowedAnItemLearnsOfItsEnd(t *testing.T) {
 	apply, warned, pushed := unsaved()
 	elsewhere := plan("app", 3, "")
 	elsewhere.PullRequest, elsewhere.Closed = report.PullRequest{}, []report.OpenItem{pushed}
-	for name, end := range map[string]func(t *testing.T, p Publisher){
-		"settled":         func(t *testing.T, p Publisher) { testenv.Must(t, p.Settle(t.Context(), elsewhere.Closed)) },
-		"closed by a run": func(t *testing.T, p Publisher) { testenv.Must(t, p.Publish(t.Context(), redact.Stored(elsewhere))) },
-		"settled without credentials": func(t *testing.T, p Publisher) {
+	for name, end := range map[string]func(t *testing.T, p Publisher, hub *github.Server){
+		"settled": func(t *testing.T, p Publisher, _ *github.Server) {
+			testenv.Must(t, p.Settle(t.Context(), elsewhere.Closed))
+		},
+		"closed by a run": func(t *testing.T, p Publisher, _ *github.Server) {
+			testenv.Must(t, p.Publish(t.Context(), redact.Stored(elsewhere)))
+		},
+		"settled without an outbox": func(t *testing.T, p Publisher, hub *github.Server) {
+			testenv.Must(t, os.RemoveAll(p.Home.Outbox()))
+			testenv.Must(t, os.Symlink("missing/outbox", p.Home.Outbox()))
+			testenv.Must(t, p.Settle(t.Context(), elsewhere.Closed))
+			testenv.Contains(t, hub.Only(repo, 8), "pushed by ana")
+			testenv.Must(t, os.Remove(p.Home.Outbox()))
+			testenv.Must(t, p.Settle(t.Context(), elsewhere.Closed))
+		},
+		"settled without credentials": func(t *testing.T, p Publisher, _ *github.Server) {
 			testenv.Contains(t, fmt.Sprint(Publisher{Home: p.Home}.Settle(t.Context(), elsewhere.Closed)), "waits in the outbox")
 			wantDepth(t, p, 2)
 			testenv.Must(t, p.Deliver(t.Context(), true))
@@ -56,7 +68,7 @@ func TestEveryPullRequestThatShowedAnItemLearnsOfItsEnd(t *testing.T) {
 				testenv.Lacks(t, hub.Only(repo, number), "Resolved")
 			}
 			testenv.Must(t, os.RemoveAll(p.Home.Memo()))
-			end(t, p)
+			end(t, p, hub)
 			for _, number := range []int{7, 8} {
 				testenv.Contains(t, hub.Only(repo, number), "· 1 project resolved\n", "pushed by ana")
 			}

@@ -48,7 +48,7 @@ func (c Comment) Merge(other Comment) Comment {
 			c.Commits = append(c.Commits, commit{s.Commit, s.Started})
 		}
 	}
-	c.closeItems(slices.Concat(c.Sections, other.Sections))
+	c.endUnrecorded(slices.Concat(c.Sections, other.Sections))
 	for _, s := range other.Sections {
 		s.Orphans = addresses{}
 		c.addSection(s)
@@ -65,15 +65,15 @@ func (c *Comment) addItem(item Item) {
 	}
 }
 
-// closeItems closes the items that one of the runs has ended, and drops an unrecorded item once its run has a recorded one.
-func (c *Comment) closeItems(runs []Section) {
+// endUnrecorded drops an unrecorded item once its run has a recorded one, and closes it once an apply passes.
+func (c *Comment) endUnrecorded(runs []Section) {
 	all := slices.Clone(c.Items)
 	c.Items = slices.DeleteFunc(c.Items, func(item Item) bool {
 		return item.Unrecorded && slices.ContainsFunc(all, func(o Item) bool { return !o.Unrecorded && o.Run == item.Run && o.Kind == item.Kind })
 	})
-	for i := range c.Items {
-		if n := slices.IndexFunc(runs, c.Items[i].endedBy); n >= 0 {
-			c.Items[i].Resolution, c.Items[i].Updated, c.Items[i].WasOpen = "an apply passed", runs[n].Started, true
+	for i, item := range c.Items {
+		if item.Unrecorded {
+			c.Items[i], _ = item.ClosedByApply(runs)
 		}
 	}
 }

@@ -2,6 +2,8 @@ package comment
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -57,7 +59,8 @@ func ItemsOf(r report.Report) []Item {
 // unrecordedOrphans makes an item of a section's orphans.
 func unrecordedOrphans(s Section) Item {
 	return Item{
-		ID: shortName(s.Run) + "-orphans", Kind: report.PossibleOrphans, Run: s.Run, Projects: []report.Project{s.Project},
+		ID:   fmt.Sprintf("%.4x", sha256.Sum256([]byte(s.Run))),
+		Kind: report.PossibleOrphans, Run: s.Run, Projects: []report.Project{s.Project},
 		Opened: s.Started, Updated: s.Started, Resources: s.Orphans, Unrecorded: true,
 		Summary: "an apply left possible orphans",
 		Fix:     "Before the next apply, look for each in the service, and import or delete what is there.",
@@ -86,11 +89,16 @@ func (i Item) merge(other Item) Item {
 	return i
 }
 
-// endedBy reports whether a run is itself the evidence that closes the item. That lets an item end
-// although the machine that recorded it is gone, as a CI runner is after each job.
-func (i Item) endedBy(s Section) bool {
-	return i.Open() && (i.Kind == report.HalfApplied || i.Unrecorded) && i.affects(s.Project) &&
-		s.scope() == scopeApply && !s.Failed && s.Started.After(i.Updated)
+// ClosedByApply returns the item as closed, if one of the runs is a later apply of its whole project
+// that passed. That is for items whose record is out of reach: the record knows which state they are of.
+func (i Item) ClosedByApply(runs []Section) (closed Item, ok bool) {
+	for _, s := range runs {
+		if i.Open() && i.affects(s.Project) && s.scope() == scopeApply && !s.Failed && s.Started.After(i.Updated) {
+			i.Resolution, i.Updated, i.WasOpen = "an apply passed", s.Started, true
+			return i, true
+		}
+	}
+	return i, false
 }
 
 func (i Item) affects(p report.Project) bool { return slices.Contains(i.Projects, p) }

@@ -67,7 +67,7 @@ func (i Item) footer() string {
 		text += " of " + code(fmt.Sprintf("%s#%d", i.Pull.Repo, i.Pull.Number))
 	}
 	if i.Unrecorded {
-		return text + " · ends when an apply passes"
+		return text + " · ends when an apply passes, or with " + code("TFWRAP_PR=OWNER/REPO#NUMBER tfwrap recover dismiss "+i.ID)
 	}
 	return text + " · item " + code(i.ID) + " of `tfwrap recover`"
 }

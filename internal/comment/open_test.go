@@ -54,7 +54,7 @@ func wantUnresolved(t *testing.T, c Comment, texts ...string) {
 }
 
 func TestAnItemStaysUntilAClosedCopyArrives(t *testing.T) {
-	for _, kind := range []report.OpenKind{report.UnsavedState, report.PossibleOrphans, report.DeadLock} {
+	for _, kind := range report.OpenKinds() {
 		crash := applyOf("a", 1, failure(report.ProviderPanic, "crashed"))
 		item := leave(&crash, kind, "aws_thing.this")
 		c := then(Comment{}, crash)
@@ -152,22 +152,16 @@ func TestWhatResolvesWhat(t *testing.T) {
 	}
 }
 
-func TestHalfAppliedLastsUntilAnApplyPasses(t *testing.T) {
-	half := applyOf("a", 1, failure(report.QuotaExceeded, "too many"))
-	leave(&half, report.HalfApplied, "aws_thing.second")
-	unfinished := applyOf("a", 3)
-	unfinished.Open = half.Open
-	c := then(Comment{}, half, reportOf("a", 2), unfinished, applyOf("b", 4))
-	wantUnresolved(t, c, "`half-applied`", "too many")
-	testenv.Contains(t, then(c, applyOf("a", 5)).Markdown(), "**tfwrap** · 1 project resolved\n", "was `half-applied` · an apply passed")
-}
-
 func TestOrphansWithoutARecordStayUntilAnApplyPasses(t *testing.T) {
 	crash := applyOf("a", 1, failure(report.ProviderPanic, "crashed"))
 	crash.MaybeOrphaned = []string{"aws_thing.this"}
 	c := then(Comment{}, crash, applyOf("a", 2, failure(report.Network, "down")), reportOf("a", 3, warning), reportOf("a", 4))
 	wantUnresolved(t, c, "`aws_thing.this` may exist")
 	testenv.Lacks(t, then(c, applyOf("a", 5), crash).Markdown(), "aws_thing")
+
+	stub := closed(report.OpenItem{ID: c.Items[0].ID, Updated: crash.Started.Add(time.Hour)}, "dismissed")
+	testenv.Contains(t, c.Markdown(), "recover dismiss "+c.Items[0].ID)
+	testenv.Lacks(t, then(c.Merge(stub), crash).Markdown(), "aws_thing")
 
 	// The report of a dead run is completed later, and then has the item.
 	completed := crash

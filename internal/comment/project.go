@@ -89,7 +89,9 @@ func (c Comment) problemOf(s, latest Section) problem {
 		p.rank = failed
 	}
 	// Where a state is unsaved, the one instruction is to push it, so nothing may call for an apply.
-	unsaved := func(item Item) bool { return item.Open() && item.Kind == report.UnsavedState && item.affects(s.Project) }
+	unsaved := func(item Item) bool {
+		return item.Open() && item.Kind == report.UnsavedState && item.affects(s.Project)
+	}
 	if !latest.Failed && compareRuns(latest, s) > 0 && !slices.ContainsFunc(c.Items, unsaved) {
 		p.passedSince = &latest
 	}

@@ -102,6 +102,30 @@ func TestAnItemOfAMachineThatIsGoneIsClosedByItsID(t *testing.T) {
 	testenv.Contains(t, hub.Only(repo, 7), "· 1 project resolved\n", "was `state-not-saved` · dismissed")
 }
 
+func TestHalfAppliedLastsUntilAnApplyPasses(t *testing.T) {
+	t.Parallel()
+	hub := github.New(t)
+	apply := func(dir string, minute int, summary string) report.Report {
+		r := plan(dir, minute, summary)
+		r.Command = "apply"
+		return r
+	}
+	half, targeted, recorder := apply("app", 1, "too many"), apply("app", 3, ""), machine(t, hub.Env(nil))
+	half.Open = []report.OpenItem{{ID: "half", Kind: report.HalfApplied, Run: half.ID, Project: half.Project, Updated: half.Started}}
+	targeted.Partial = true
+	testenv.Must(t, recorder.Publish(t.Context(), redact.Stored(half)))
+	for _, r := range []report.Report{plan("app", 2, ""), targeted, apply("db", 4, "")} {
+		testenv.Must(t, machine(t, hub.Env(nil)).Publish(t.Context(), redact.Stored(r)))
+	}
+	// The machine that has the record did not close it, so this apply was of another state.
+	testenv.Must(t, recorder.Publish(t.Context(), redact.Stored(apply("app", 5, ""))))
+	testenv.Contains(t, hub.Only(repo, 7), "1 open item", "`half-applied`")
+	testenv.Lacks(t, hub.Only(repo, 7), "Resolved")
+
+	testenv.Must(t, machine(t, hub.Env(nil)).Publish(t.Context(), redact.Stored(apply("app", 6, ""))))
+	testenv.Contains(t, hub.Only(repo, 7), "· 1 project resolved\n", "was `half-applied` · an apply passed")
+}
+
 func TestTheOrphansOfFormat1StayUntilAnApplyPasses(t *testing.T) {
 	t.Parallel()
 	hub := github.New(t)

@@ -58,7 +58,11 @@ func (u *update) own() comment.Comment { return u.earlier.Merge(u.fresh) }
 func (u *update) merged() comment.Comment {
 	var changed comment.Comment
 	for _, item := range u.seen.Merge(u.own()).OpenItems() {
-		if latest, known := u.latest(item.ID); known && latest.Newer(item) {
+		latest, known := u.latest(item.ID)
+		if !known && item.Kind == report.HalfApplied { // its machine may be gone, as a CI runner is after each job
+			latest, known = item.ClosedByApply(u.fresh.Sections)
+		}
+		if known && latest.Newer(item) {
 			changed.Items = append(changed.Items, latest)
 		}
 	}

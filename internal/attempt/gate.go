@@ -189,8 +189,9 @@ func (g *Gate) stopTimer() {
 
 // withholds reports whether a person would miss anything: a result, or a line that has no end yet.
 func (g *Gate) withholds() bool {
+	const mostColour = 256 // so that a long line is not searched again at each write
 	for _, s := range g.streams {
-		if s.holding || visible(s.partial) != "" {
+		if s.holding || len(s.partial) > mostColour || visible(s.partial) != "" {
 			return true
 		}
 	}

@@ -16,7 +16,7 @@ import (
 
 const things = 6
 
-// Each run names the things after itself, and so replaces those of the run before.
+// A run names the things after itself, and so replaces those of the run before. The state holds the password.
 const configuration = `
 terraform {
   backend "http" { address = %q }
@@ -30,6 +30,7 @@ resource "faulty_thing" "x" {
   name  = "${var.run}-${count.index}"
 }
 resource "null_resource" "gate" {
+  triggers = { password = sensitive(var.password) }
   lifecycle {
     precondition {
       condition     = !var.refuse
@@ -48,7 +49,10 @@ const (
 type run struct {
 	number           int
 	project, command string
-	refused          bool
+	// names is the number after which the things are named.
+	names int
+	// refused fails a precondition, and unsaved has the backend refuse the state.
+	refused, unsaved bool
 	victim           string
 	after            time.Duration
 
@@ -56,19 +60,23 @@ type run struct {
 	result testenv.Result
 	// struck says that the victim was there to be killed.
 	struck bool
+	// saved are the names of the things that it created, and that reached the state.
+	saved []string
 }
 
 func (r *run) String() string {
-	return fmt.Sprintf("run %d (%s of %s; %s killed: %t; exit code %d)", r.number, r.command, r.project, r.victim, r.struck, r.result.Code)
+	return fmt.Sprintf("run %d (%s of %s; writes refused: %t; %s killed: %t; exit code %d)",
+		r.number, r.command, r.project, r.unsaved, r.victim, r.struck, r.result.Code)
 }
 
 func (r *run) reportFile() string { return fmt.Sprintf("../reports/%d.json", r.number) }
 
 func (w *world) start(r *run) {
 	if main := r.project + "/main.tf"; !testenv.Exists(w.Path(main)) {
-		w.Write(main, faulty.Require+fmt.Sprintf(configuration, w.backend+"/"+r.project, things))
+		w.Write(main, faulty.Require+fmt.Sprintf(configuration, w.backend.URL(r.project), things))
 	}
-	args := []string{"-chdir=" + r.project, r.command, "-no-color", "-parallelism=2", fmt.Sprint("-var=run=", r.number), fmt.Sprint("-var=refuse=", r.refused)}
+	w.backend.RefuseWrites(r.project, r.unsaved)
+	args := []string{"-chdir=" + r.project, r.command, "-no-color", "-parallelism=2", fmt.Sprint("-var=run=", r.names), fmt.Sprint("-var=refuse=", r.refused)}
 	if r.command == "apply" {
 		args = append(args, "-auto-approve")
 	}

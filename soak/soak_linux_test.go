@@ -36,7 +36,9 @@ func TestSoak(t *testing.T) {
 		// Each mishap has its turn, together with another.
 		s.round(round, slices.Compact([]string{names[round%len(names)], names[s.random.IntN(len(names))]}))
 	}
-	t.Logf("%d runs: %v", s.runs, s.tally)
+	if t.Logf("%d runs: %v", s.runs, s.tally); s.tally["state pushed"] == 0 {
+		t.Error("no state had to be pushed")
+	}
 }
 
 type soak struct {
@@ -50,7 +52,7 @@ type soak struct {
 
 func (s *soak) newRun(project, command string) *run {
 	s.runs++
-	return &run{number: s.runs, project: project, command: command, victim: nobody}
+	return &run{number: s.runs, names: s.runs, project: project, command: command, victim: nobody}
 }
 
 func (s *soak) moment() time.Duration { return time.Duration(s.random.Float64() * float64(s.span)) }
@@ -62,7 +64,10 @@ func (s *soak) round(round int, befall []string) {
 		// Half the projects are fresh checkouts.
 		r := s.newRun(fmt.Sprintf("p%d-%d", i, (round+i)/2), []string{"plan", "apply", "apply"}[s.random.IntN(3)])
 		r.victim = []string{nobody, aProvider, terraform, tfwrap, everything}[s.random.IntN(5)]
-		r.after, r.refused = s.moment(), s.random.IntN(8) == 0
+		r.after, r.refused, r.unsaved = s.moment(), s.random.IntN(8) == 0, s.random.IntN(5) == 0
+		if round == 0 && i == 0 { // the shortest soak has one too
+			r.command, r.victim, r.refused, r.unsaved = "apply", nobody, false, true
+		}
 		s.start(r)
 		own := rand.New(rand.NewPCG(s.random.Uint64(), 0))
 		strikes.Go(func() { r.strike(own) })
@@ -79,28 +84,39 @@ func (s *soak) round(round int, befall []string) {
 		end()
 	}
 	strikes.Wait()
+	diskWasFull := slices.Contains(befall, diskFull)
 	for _, r := range runs {
 		if r.result = r.job.Wait(); r.struck {
 			s.tally[r.victim+" killed"]++
 		}
-		s.checkCreates(r)
+		s.restoreState(r)
+		if r.saved = s.checkCreates(r); r.victim == terraform && !diskWasFull {
+			s.checkOrphans(r)
+		}
 	}
 
 	s.applyAgain(runs)
 	s.checkNothingIsLeft()
-	s.checkReports(runs, slices.Contains(befall, diskFull))
+	s.checkReports(runs, diskWasFull)
+	s.checkSecret(runs)
+	s.dismissAll(runs, diskWasFull)
 	if s.T.Failed() {
 		s.T.Logf("in round %d %q, with %v", round, befall, runs)
 	}
 	s.provider.Reset()
 }
 
-var created = regexp.MustCompile(`faulty_thing\S+: Creation complete after \S+ \[id=(\S+)\]`)
+// created gives a thing's address and its name.
+var created = regexp.MustCompile(`(faulty_thing\S+): Creation complete after \S+ \[id=(\S+)\]`)
 
-func (s *soak) checkCreates(r *run) {
-	var saved []string
+func (s *soak) inState(r *run, name string) bool {
+	return strings.Contains(s.backend.State(r.project), `"`+name+`"`)
+}
+
+// checkCreates wants no thing created twice, and each in state. It returns those that are.
+func (s *soak) checkCreates(r *run) (saved []string) {
 	for _, match := range created.FindAllStringSubmatch(r.result.Stdout, -1) {
-		saved = append(saved, match[1])
+		saved = append(saved, match[2])
 	}
 	for i := range things {
 		name := fmt.Sprint(r.number, "-", i)
@@ -112,28 +128,39 @@ func (s *soak) checkCreates(r *run) {
 		}
 	}
 	if r.struck && (r.victim == terraform || r.victim == everything) {
-		return // it had no chance to write its state
+		return nil // it had no chance to write its state
 	}
 	for _, name := range saved {
-		if !strings.Contains(s.state("/"+r.project), `"`+name+`"`) {
+		if !s.inState(r, name) {
 			s.T.Errorf("%v lost %s from the state:\n%s", r, name, r.result.Stdout)
 		}
 	}
+	return saved
 }
 
-// applyAgain applies each project again, which must work.
+// applyAgain applies each project again, which must work. After a refused write it asks for the
+// same things, of which none may be created a second time.
 func (s *soak) applyAgain(runs []*run) {
 	began := time.Now()
 	var next []*run
 	for _, r := range runs {
-		next = append(next, s.newRun(r.project, "apply"))
-		s.start(next[len(next)-1])
+		again := s.newRun(r.project, "apply")
+		if r.unsaved {
+			again.names = r.names
+		}
+		s.start(again)
+		next = append(next, again)
 	}
 	for i, r := range next {
 		if r.result = r.job.Wait(); r.result.Code != 0 {
 			s.T.Errorf("%v failed:\n%s\nafter %v:\n%s", r, r.result.Stdout, runs[i], runs[i].result.Stdout)
 		}
 		s.checkCreates(r)
+		for _, name := range runs[i].saved {
+			if count := s.provider.Count("Create " + name); count != 1 {
+				s.T.Errorf("%v and %v created %s %d times", runs[i], r, name, count)
+			}
+		}
 	}
 	s.span = time.Since(began)
 }
@@ -187,11 +214,4 @@ func (s *soak) checkReports(runs []*run, diskWasFull bool) {
 		}
 		return missing
 	})
-	stored := testenv.ReadTree(s.T, s.Home) + testenv.ReadTree(s.T, s.Path("../reports"))
-	for _, r := range runs {
-		stored += fmt.Sprint(s.hub.Comments(repo, r.number))
-	}
-	if excerpt := testenv.Excerpt(stored, secret); excerpt != "" {
-		s.T.Errorf("the secret was stored: %s", excerpt)
-	}
 }

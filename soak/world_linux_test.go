@@ -2,14 +2,11 @@ package soak
 
 import (
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -18,6 +15,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/journal"
 	"github.com/tfwrap/tfwrap/internal/standin/github"
 	"github.com/tfwrap/tfwrap/internal/standin/registry"
+	"github.com/tfwrap/tfwrap/internal/standin/statebackend"
 	"github.com/tfwrap/tfwrap/internal/testenv"
 	"github.com/tfwrap/tfwrap/internal/testenv/companion"
 )
@@ -53,13 +51,13 @@ type world struct {
 	hub      *github.Server
 	registry *registry.Server
 	sidecar  *companion.Sidecar
-	backend  string
-	states   sync.Map // by path
+	// Terraform rewrites a local state in place, so a kill could lose that with or without tfwrap.
+	backend *statebackend.Server
 }
 
 func newWorld(t *testing.T) *world {
 	w := &world{
-		Sandbox: testenv.New(t, testenv.Terraform), hub: github.New(t),
+		Sandbox: testenv.New(t, testenv.Terraform), hub: github.New(t), backend: statebackend.New(t),
 		registry: registry.Start(t, registry.Options{}, registry.Real(t, testenv.Null)),
 	}
 	testenv.Must(t, os.Mkdir(w.Home, 0o755))
@@ -69,25 +67,10 @@ func newWorld(t *testing.T) *world {
 	w.registry.Serve(w.Sandbox, fmt.Sprintf(
 		"provider_installation {\nfilesystem_mirror { path = %q }\ndirect { exclude = [%q] }\n}", faulty.Mirror(t), faulty.Source))
 	w.Env = w.hub.Env(w.Env).With("TF_VAR_password", secret).With("HEAD_COMMIT", "0123abc")
-	w.Setenv("TFWRAP_CONFIG", w.Write("../operator.hcl", `github { deadline = "1s" }`))
+	w.Setenv("TFWRAP_CONFIG", w.Write("../operator.hcl", faulty.Policy+`github { deadline = "1s" }`))
 
-	// Terraform rewrites a local state in place, so a kill could lose that with or without tfwrap.
-	backend := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
-		if body, err := io.ReadAll(r.Body); r.Method == http.MethodPost && err == nil {
-			w.states.Store(r.URL.Path, string(body))
-		} else if r.Method == http.MethodGet {
-			_, _ = io.WriteString(out, w.state(r.URL.Path))
-		}
-	}))
-	t.Cleanup(backend.Close)
-	w.backend = backend.URL
 	w.startSidecar()
 	return w
-}
-
-func (w *world) state(path string) string {
-	state, _ := w.states.LoadOrStore(path, "")
-	return state.(string)
 }
 
 func (w *world) startSidecar() { w.sidecar = companion.Start(w.T, w.Command(testenv.Tfwrap(w.T))) }

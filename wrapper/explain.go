@@ -108,6 +108,8 @@ func (r *run) explain(ctx context.Context, e *execution, res *result) {
 // doubt says how far a command's output may hold secrets that the redactor does not know.
 func (r *run) doubt(e *execution) redact.Doubt {
 	switch {
+	case e.inv.Is("init") && len(e.inv.OneShotFiles(r.project.Dir)) == 0: // it computes no value
+		return redact.NoDoubt
 	case !e.inv.Is(execCommand):
 		return r.record.redactor().Doubt(e.host != nil || !e.inv.StartsProviders())
 	case nested.AnyFailed(r.project.RunDir): // only that run knew its secrets, and it has told of its errors

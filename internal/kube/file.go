@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -129,7 +130,11 @@ func read(path string) (file kubeconfig, err error) {
 	}
 	var document yaml.Node
 	if err := yaml.Unmarshal(text, &document); err != nil {
-		return file, unusable("is not YAML: " + strings.TrimPrefix(err.Error(), "yaml: "))
+		var line int // the rest of the error may quote the file, which holds credentials
+		if _, scanErr := fmt.Sscanf(err.Error(), "yaml: line %d:", &line); scanErr == nil {
+			return file, unusable(fmt.Sprintf("is not YAML at line %d", line))
+		}
+		return file, unusable("is not YAML")
 	}
 	if len(document.Content) == 0 || document.Content[0].ShortTag() == "!!null" {
 		return file, nil

@@ -90,7 +90,7 @@ var commonForms = lazy(`^(?:` + strings.Join([]string{
 // worthHiding weighs the chance that a value is secret against the evidence that hiding it destroys.
 func worthHiding(value string, declared bool) bool {
 	const shortest, short, long = 4, 6, 8
-	if len(value) < shortest || len(value) < short && wordlike(value) || among(strings.ToLower(value), commonWords) {
+	if len(value) < shortest || len(value) < short && wordlike(value) && !(declared && unlikeLanguage(value)) || among(strings.ToLower(value), commonWords) {
 		return false
 	}
 	if declared {

@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // followers holds, for each letter, those that commonly follow it in English and in the names of APIs.
 // Fewer than half of all pairs are here, so few runs of random letters are made of them alone.
@@ -41,6 +44,10 @@ func oddPairs(run string) (odd int) {
 		}
 	}
 	return odd
+}
+
+func unlikeLanguage(text string) bool {
+	return slices.ContainsFunc(lettersOf(text), func(run string) bool { return oddPairs(run) > 0 })
 }
 
 // pronounceable allows a few odd pairs, as where two words are joined, and anything in an acronym.

@@ -29,6 +29,7 @@ func TestLearntValues(t *testing.T) {
 		{"PGPASSWORD=swordfish", ""},
 		{"DB_PASS=s3cr3t", ""},
 		{"CARD_PIN=493817", ""},
+		{"DB_PASS=xkqz", ""},
 		{"ARM_CLIENT_SECRET=two plain words", ""},
 		{"TF_TOKEN_app_terraform_id=plainlowercase", ""},
 		{"VAULT_SECRET_ID=0b5c4a6a-2c11", ""},

@@ -30,7 +30,7 @@ func TestDoctorProvesThatEachProviderIsTheLockedOneAndStarts(t *testing.T) {
 	s.Tfwrap("init").Want(0)
 	testenv.Contains(t, s.Tfwrap("doctor").Want(0).Stdout, "✓ provider "+faulty.Source, "and starts")
 	provider.Once(faulty.Start, faulty.Panic)
-	testenv.Contains(t, s.Tfwrap("doctor").Want(1).Stdout, "[provider-start-failed]", "panic: faulty: Start")
+	testenv.Contains(t, s.Tfwrap("doctor").Want(1).Stdout, "[provider-start-failed]", "panic: (its message is left out")
 
 	before, _, _ := strings.Cut(s.Read(lockfile.Name), `"h1:`)
 	s.Write(lockfile.Name, before+`"h1:`+strings.Repeat("A", 43)+"=\",\n]\n}\n")

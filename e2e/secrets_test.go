@@ -339,6 +339,9 @@ resource "kubernetes_job_v1" "migrate" {
 		})
 		job.Await("kubernetes_job_v1.migrate: Creating...")
 		job.Signal(syscall.SIGTERM)
+		job.Await("Interrupt received")
+		// The provider goes on waiting, and no controller will ever finish the job.
+		k.Do(http.MethodDelete, "/apis/batch/v1/namespaces/default/jobs/migrate?propagationPolicy=Background", "")
 		job.Wait().Want(1)
 		wantFirstFinding(c.Sandbox, report.ProcessKilled, "creating kubernetes_job_v1.migrate")
 		c.wantNone(job.Output(), append(c.generated(), "ON_ERROR")...)
@@ -374,8 +377,13 @@ provider "aws" {
   access_key = "test"
   secret_key = "test"
   endpoints { sts = %q }
+
+  skip_credentials_validation = true
+  skip_requesting_account_id  = true
+  skip_metadata_api_check     = true
 }
 data "aws_caller_identity" "x" {}`, aws.URL))
+	c.Tfwrap("init").Want(0)
 	job := testenv.Start(t, c.Command(testenv.Tfwrap(t), "plan", "-no-color"))
 	testenv.Eventually(t, "the provider has tried again", func() bool { return requests.Load() > 1 })
 	job.Signal(syscall.SIGINT)

@@ -129,21 +129,13 @@ func (rec *record) follow(phase string, mode report.Mode, pid int) func(watch.Sn
 		}
 		last, written = now, time.Now()
 		_ = rec.entry.Update(sofar, journal.Progress{
-			Phase: phase, InFlight: rec.redactAll(now.InFlight), Creating: rec.redactAll(now.Creating),
+			Phase: phase, InFlight: now.InFlight, Creating: now.Creating,
 			RSSBytes: now.RSSBytes, LimitBytes: now.LimitBytes, Terraform: terraform, Processes: now.Processes,
 			SocketDir: proc.SocketDir(rec.run.project.Env),
 		})
 	}
 	update(last)
 	return update
-}
-
-func (rec *record) redactAll(texts []string) []string {
-	var clean []string
-	for _, text := range texts {
-		clean = append(clean, rec.redactor().String(text))
-	}
-	return clean
 }
 
 func (rec *record) add(finding report.Finding) { rec.Findings = append(rec.Findings, finding) }

@@ -43,10 +43,8 @@ func Join(env environ.Env) (Outer, environ.Env) {
 }
 
 // HandOver gives a report to the enclosing run.
-func (o Outer) HandOver(r redact.Report) error { return o.Hand(r.View()) }
-
-// Hand gives a redacted report to the enclosing run.
-func (o Outer) Hand(r report.Report) error {
+func (o Outer) HandOver(final redact.Report) error {
+	r := final.View()
 	data, err := json.Marshal(r)
 	if err != nil {
 		return err

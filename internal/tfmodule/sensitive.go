@@ -37,9 +37,6 @@ type Secrets struct {
 // Setting is one string of a file of values, under the nearest name that leads to it.
 type Setting struct{ Name, Value string }
 
-// SensitiveValues returns Secrets().Sensitive.
-func (m *Module) SensitiveValues() []string { return m.Secrets().Sensitive }
-
 // Secrets reads files and evaluates expressions each time that it is called.
 func (m *Module) Secrets() Secrets {
 	var found Secrets

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/tfwrap/tfwrap/internal/cgroup"
-	"github.com/tfwrap/tfwrap/internal/diagnose"
 	"github.com/tfwrap/tfwrap/internal/event"
 	"github.com/tfwrap/tfwrap/internal/logfacts"
 	"github.com/tfwrap/tfwrap/internal/proc"
@@ -78,9 +77,6 @@ func New(options Options) *Watcher {
 }
 
 func newWatcher(options Options, group cgroup.Group) *Watcher {
-	if options.Reduce == nil {
-		options.Reduce = diagnose.Reduce
-	}
 	return &Watcher{providers: providers{reduce: options.Reduce}, options: options, finished: make(chan struct{}), memory: newMemory(group)}
 }
 

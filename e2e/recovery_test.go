@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -82,6 +83,33 @@ func TestAnUnsavedStateStopsAppliesInAnyCloneUntilItIsPushed(t *testing.T) {
 		}
 		testenv.Lacks(t, testenv.ReadTree(t, s.Home), "a value in the state", "x:token")
 	})
+}
+
+func TestUnderAtlantisAnotherPullRequestIsRefusedAsAStepAndThroughTheShim(t *testing.T) {
+	t.Parallel()
+	s, backend := testenv.New(t, testenv.Terraform), statebackend.New(t)
+	data := s.Dir
+	pull := func(number string) {
+		s.Dir = filepath.Join(data, "repos", "acme", "infra", number, "default")
+		s.Write("main.tf", backend.Block("prod")+oneObject)
+		s.Env = s.Env.With("ATLANTIS_TERRAFORM_VERSION", s.CLI.Version).With("WORKSPACE", "default").
+			With("DIR", s.Dir).With("PLANFILE", s.Path("default.tfplan"))
+		s.Tfwrap("plan").Want(0)
+	}
+	pull("1")
+	backend.RefuseWrites("prod", true)
+	s.Tfwrap("apply").Want(1)
+	backend.RefuseWrites("prod", false)
+	testenv.Must(t, os.RemoveAll(s.Dir))
+
+	pull("2")
+	testenv.Contains(t, s.Tfwrap("apply").Want(1).Stdout, "was not started", "of acme/infra#1")
+	shim := filepath.Join(data, "terraform")
+	testenv.Must(t, os.Symlink(testenv.Tfwrap(t), shim))
+	testenv.Contains(t, testenv.Run(t, s.Command(shim, "apply", "default.tfplan")).Want(1).Stderr, "was not started")
+	if backend.Writes("prod") > 0 {
+		t.Error("the second pull request has written the state")
+	}
 }
 
 func TestAPushOutdatesAPlanThatWasMadeWithoutAState(t *testing.T) {
@@ -368,6 +396,44 @@ func TestAnApplyThatOutlivesTfwrapIsFollowedToItsEnd(t *testing.T) {
 			h.Tfwrap("plan", "-detailed-exitcode").Want(0)
 		})
 	}
+}
+
+func TestAStateIsRescuedThoughNobodyReadsTheOutputAnyMore(t *testing.T) {
+	t.Parallel()
+	s, provider := threeCreates(t, testenv.Tofu)
+	backend := statebackend.New(t)
+	s.Write("backend.tf", backend.Block("prod"))
+	provider.Always("Create b", faulty.Hang)
+	reader, writer, err := os.Pipe()
+	testenv.Must(t, err)
+	cmd := s.Command(testenv.Tfwrap(t), "apply", "-auto-approve")
+	cmd.Stdout = writer
+	job := testenv.Start(t, cmd)
+	provider.Await("Create b")
+	job.Signal(syscall.SIGKILL)
+	testenv.Must(t, errors.Join(reader.Close(), writer.Close()))
+	backend.RefuseWrites("prod", true)
+	provider.Heal("Create b")
+	job.Wait()
+	testenv.Must(t, os.Remove(s.Path("errored.tfstate")))
+	wantList(t, "created", openItems(s, report.UnsavedState)[0].Resources, "faulty_thing.a", "faulty_thing.b", "faulty_thing.c")
+}
+
+func TestALockThatCouldNotBeReleasedIsOpenUntilACommandGetsIt(t *testing.T) {
+	t.Parallel()
+	s, backend := testenv.New(t, testenv.Tofu), statebackend.New(t)
+	s.Write("main.tf", backend.Block("prod")+oneObject)
+	s.Tfwrap("init").Want(0)
+	backend.RefuseUnlocks("prod", true)
+	s.Tfwrap("plan")
+	holder := s.Report().ID
+	backend.RefuseUnlocks("prod", false)
+	s.Tfwrap("plan", "-lock=false").Want(0)
+	s.Tfwrap("plan", "-json").Want(1)
+	wantFirstFinding(s, report.StateLocked, "locked by run "+holder, "force-unlock "+backend.LockID("prod"))
+	openItems(s, report.DeadLock)
+	s.Tfwrap("force-unlock", "-force", backend.LockID("prod")).Want(0)
+	openItems(s)
 }
 
 func TestHalfAppliedStaysUntilAWholeApplyPasses(t *testing.T) {

@@ -99,34 +99,34 @@ func (r *run) endTrail(e *execution, res *result) {
 	if e.trail == nil {
 		return
 	}
-	standing, err := e.trail.End(recovery.Ending{
-		Failed: res.failed, Killed: res.Signal != nil, Orphans: res.maybeOrphaned, Apply: res.apply,
+	crashed := slices.ContainsFunc(res.findings, func(f report.Finding) bool { return f.Cause == report.CoreCrash })
+	result, err := e.trail.End(recovery.Ending{
+		Failed: res.failed, Killed: res.Signal != nil || crashed, Orphans: res.maybeOrphaned, Apply: res.apply,
 	})
+	r.record.stand(result.Standing)
 	for i := range res.findings {
 		if res.findings[i].Cause == report.StateLocked {
 			e.trail.ExplainLock(&res.findings[i], e.inv.Chdir)
 		}
 	}
-	left := slices.DeleteFunc(slices.Clone(standing.Open), func(it report.OpenItem) bool { return !e.trail.Left(it.ID) })
-	r.record.stand(standing)
-	if err != nil && len(left) > 0 {
-		res.findings = slices.Insert(res.findings, 0, notRecorded(err, left, r.project.Dir))
-		r.record.Open = slices.DeleteFunc(r.record.Open, func(it report.OpenItem) bool { return e.trail.Left(it.ID) })
-		return
+	own := unsavedFindings(result.Left, report.Error)
+	if len(result.Lost) > 0 {
+		own = append(own, notRecorded(err, result.Lost[0].Kind, r.project.Dir))
 	}
-	if rescued := unsavedFindings(left, report.Error); len(rescued) > 0 {
-		for _, f := range res.findings {
+	if len(own) > 0 && own[0].Cause == report.StateNotSaved { // it takes the place of the one from Terraform's output
+		res.findings = slices.DeleteFunc(res.findings, func(f report.Finding) bool {
 			if f.Cause == report.StateNotSaved {
-				rescued[0].Evidence = f.Evidence
+				own[0].Evidence = append(own[0].Evidence, f.Evidence...)
 			}
-		}
-		res.findings = slices.Concat(rescued, slices.DeleteFunc(res.findings, func(f report.Finding) bool { return f.Cause == report.StateNotSaved }))
+			return f.Cause == report.StateNotSaved
+		})
 	}
+	res.findings = slices.Concat(own, res.findings)
 }
 
 // notRecorded says that tfwrap could not store the items that a command left.
-func notRecorded(err error, left []report.OpenItem, dir string) report.Finding {
-	if left[0].Kind != report.UnsavedState {
+func notRecorded(err error, worst report.OpenKind, dir string) report.Finding {
+	if worst != report.UnsavedState {
 		return report.Finding{
 			Cause: report.Unknown, Severity: report.Warning, Rule: "not-recorded", Evidence: []string{err.Error()},
 			Summary: "tfwrap could not record what this run left open, so `tfwrap recover` will not list it",

@@ -16,7 +16,8 @@ import (
 
 // orphans lists the resources that may have been created and are not in state.
 func orphans(ctx context.Context, in Input) []string {
-	abrupt := in.Signal != nil || in.Interrupted
+	killed := in.Signal != nil || slices.ContainsFunc(in.FromOutput, func(f report.Finding) bool { return f.Cause == report.CoreCrash })
+	abrupt := killed || in.Interrupted
 	// An error that the provider returned is its answer, and with it Terraform saves what there is.
 	suspects := filter(in.Outcome.Resources, func(r watch.Resource) bool {
 		unexplained := !r.Answered && in.Outcome.Unanswered
@@ -32,11 +33,11 @@ func orphans(ctx context.Context, in Input) []string {
 	suspects = filter(suspects, func(r watch.Resource) bool {
 		if r.Done.Has(event.Create) {
 			// Killed, Terraform may have left the object that was replaced in the state.
-			lost := in.Signal != nil && (r.Planned | r.Begun).Has(event.Delete)
-			return !unsaved && (lost || !inState[r.Address] && (known || in.Signal != nil))
+			lost := killed && (r.Planned | r.Begun).Has(event.Delete)
+			return !unsaved && (lost || !inState[r.Address] && (known || killed))
 		}
 		// For a replacement that got no answer, what the state holds is the old object.
-		replacing := (r.Planned | r.Begun).Has(event.Delete) && (r.Unanswered || in.Signal != nil)
+		replacing := (r.Planned | r.Begun).Has(event.Delete) && (r.Unanswered || killed)
 		return !inState[r.Address] || r.Unanswered || replacing
 	})
 	return slices.Sorted(slices.Values(addressesOf(suspects)))

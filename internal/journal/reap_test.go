@@ -265,10 +265,17 @@ func TestTerraformThatOutlivesTfwrapIsLeftAlone(t *testing.T) {
 			}
 
 			endTerraform()
+			var completed []report.Report
 			testenv.Eventually(t, "what the run left to be removed", func() bool {
-				reap(t, j, 0)
+				reports, err := j.Reap(func(redact.Report) error { return nil })
+				testenv.Must(t, err)
+				completed = append(completed, reports...)
 				return !provider.Alive() && !testenv.Exists(runDir) && len(openFiles(dir)) == 0
 			})
+			if stored, final := j.Ended(r.ID); len(completed) != 1 || !final || text(t, stored.Report) != text(t, completed[0]) {
+				t.Fatalf("the report was not completed once: %+v", completed)
+			}
+			testenv.Contains(t, text(t, completed[0]), "neither tfwrap nor Terraform was running")
 		})
 	}
 }

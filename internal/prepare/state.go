@@ -26,6 +26,9 @@ func (p *Project) State(inv tfargs.Invocation) tfstate.Backend {
 			project.Repo = strings.Trim(p.Env.Get("BASE_REPO_OWNER")+"/"+p.Env.Get("BASE_REPO_NAME"), "/")
 		}
 	}
+	if data := atlantis.DataDir(p.Env); data != "" && strings.HasPrefix(p.Dir, filepath.Join(data, "repos")+"/") {
+		project.Disposable = true // a person in the server's container
+	}
 	return tfstate.Locate(project)
 }
 

@@ -26,6 +26,8 @@ func (s Store) Check(ctx context.Context, c Command) (Standing, error) {
 	compareErr := s.compare(ctx, c.Backend, &standing)
 	items, err := s.itemsAt(here)
 	if adoptErr != nil {
+		found.Summary = "errored.tfstate holds a state that was not saved to the backend, and tfwrap cannot keep a copy of it"
+		found.Fix = "Push it, move the file out of the directory, and make a new plan:\n  tfwrap state push errored.tfstate"
 		items = slices.Insert(items, 0, *found)
 	} else if found != nil { // nobody has been told of it, so nobody needs to hear that it is closed
 		standing.Closed = slices.DeleteFunc(standing.Closed, func(it report.OpenItem) bool { return it.ID == found.ID })

@@ -23,6 +23,7 @@ const (
 	changed    word = "changed"
 	imported   word = "imported"
 	planning   word = "planning"
+	planned    word = "planned"
 	complete   word = "complete"
 	partial    word = "partial"
 	failed     word = "failed"
@@ -39,7 +40,8 @@ type sign struct {
 
 // openings begin a line. The first that fits counts.
 var openings = []sign{
-	{"Apply complete! ", complete}, {"Destroy complete! ", complete}, {"Plan: ", planning},
+	{"Apply complete! ", complete}, {"Destroy complete! ", complete},
+	{"Plan: ", planned}, {"No changes. ", planned}, {"Changes to Outputs:", planned},
 	{"Warning: Applied changes may be incomplete", partial},
 	{"Error: Failed to persist state to backend", unsaved}, {"Error: Error releasing the state lock", lockKept},
 	{"Error: Plugin did not respond", cutOff}, {"Error: Plugin error", cutOff}, {"Error: Request cancelled", cutOff},
@@ -170,7 +172,7 @@ func (a account) saidAny(words ...word) bool {
 
 // worked reports whether Terraform did something that it does only once it has the state's lock.
 func (a account) worked() bool {
-	return a.saidAny(refreshing, planning, creating, changing, imported, complete, unsaved, lockKept)
+	return a.saidAny(refreshing, planning, planned, creating, changing, imported, complete, unsaved, lockKept)
 }
 
 // ended reports whether Terraform came to its own end, at which it saves the state and unlocks it.

@@ -21,7 +21,7 @@ const Dismissed = "dismissed"
 // IsID reports whether text has the form of an ID, an item's or a run's.
 func IsID(text string) bool { return idForm.MatchString(text) }
 
-var idForm = regexp.MustCompile(`^[0-9A-Za-z][0-9A-Za-z-]{7,63}$`)
+var idForm = regexp.MustCompile(`^([0-9a-f]{8}|[a-z-]*\d{8}-\d{6}-[0-9a-z-]+)$`)
 
 // Entry is an open item as `tfwrap recover` lists it.
 type Entry struct {
@@ -190,7 +190,8 @@ func (it item) whereToPush() string {
 	case tfstate.Unit(it.WorkDir) != it.WorkDir:
 		return "In the Terragrunt unit " + where + ", run:\n  terragrunt init\n  terragrunt exec --in-download-dir -- " + push
 	case it.Location.Type == "local":
-		return "Run it in " + where + ", in a clone like " + it.WorkDir + ". If the apply had -state, copy the rescued state, which `tfwrap recover` names, to that file."
+		return "That state is a local file. Push from " + it.WorkDir + ". If that is gone, or the apply had -state, put the copy that " +
+			"`tfwrap recover` names in the place of the state file, and run:\n  tfwrap recover dismiss " + it.ID
 	}
 	return "In a checkout of " + where + ", set that backend up with the settings and the environment that its runs have, and push again:" +
 		"\n  tfwrap init -reconfigure -backend-config=FILE\n  " + push

@@ -31,7 +31,7 @@ type stored struct {
 	start   start
 }
 
-// trails returns the trails of all commands that have not been concluded.
+// trails returns the trails of all commands that have not been concluded, oldest first.
 func (s Store) trails() []stored {
 	ids, _ := names(s.path("running")) // what cannot be listed waits for the next time
 	var trails []stored
@@ -44,6 +44,7 @@ func (s Store) trails() []stored {
 			removeTrail(t.dir)
 		}
 	}
+	slices.SortFunc(trails, func(a, b stored) int { return a.start.Time.Compare(b.start.Time) })
 	return trails
 }
 

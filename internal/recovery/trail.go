@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -117,7 +116,6 @@ type Trail struct {
 	noted          map[word]bool
 	lockError      string
 	errored        []byte
-	left           []item
 }
 
 // Begin starts a trail. With an error it still returns one, which works as long as tfwrap lives.
@@ -202,16 +200,15 @@ func (t *Trail) addLockError(text string) {
 
 // Ending is what tfwrap saw of a command's end.
 type Ending struct {
-	// Failed is set unless it passed, and Killed if a signal ended it.
+	// Failed is set unless it passed, and Killed if a signal or a crash of its own ended it.
 	Failed, Killed bool
 	// Orphans and Apply are as in the report.
 	Orphans []string
 	Apply   *report.Apply
 }
 
-// End opens what the command left unfinished, and closes what it proved to be dealt with. With an
-// error, Open also holds the items that could not be stored.
-func (t *Trail) End(end Ending) (Standing, error) {
+// End opens what the command left unfinished, and closes what it proved to be dealt with.
+func (t *Trail) End(end Ending) (Result, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.errored == nil && end.Failed {
@@ -220,21 +217,15 @@ func (t *Trail) End(end Ending) (Standing, error) {
 	a := readAccount(t.notes.String(), t.start.Replaced)
 	v := t.start.judge(a, []byte(t.printed.String()), t.errored, time.Now().UTC())
 	v.correct(end, a, t.redact)
-	standing, left, err := t.store.conclude(t.id, t.start, v)
-	t.left = left
+	result, err := t.store.conclude(t.id, t.start, v)
 	if t.file != nil {
-		if err == nil || v.state == nil { // otherwise a Sweep tries again
+		if len(result.Lost) == 0 || v.state == nil { // otherwise a Sweep tries again
 			removeTrail(t.dir())
 		}
 		release(t.file)
 		t.file = nil
 	}
-	return standing, err
-}
-
-// Left reports whether End opened an item.
-func (t *Trail) Left(id string) bool {
-	return slices.ContainsFunc(t.left, func(it item) bool { return it.ID == id })
+	return result, err
 }
 
 func removeTrail(dir string) {

@@ -15,6 +15,8 @@ type verdict struct {
 	// unsaved says that the backend lacks the command's state. state is a copy, if there is one.
 	unsaved bool
 	state   []byte
+	// whole says that the copy was not cut off, and so holds every create that finished.
+	whole   bool
 	creates []orphan
 	orphans []orphan
 	imports []string
@@ -31,7 +33,7 @@ func (st start) judge(a account, printed, errored []byte, lastSeen time.Time) ve
 	v := verdict{
 		passed: a.said[complete] && !a.saidAny(failed, unsaved), ended: a.ended(), partial: a.said[partial],
 		creates: a.creates, imports: a.imports,
-		hadLock: st.Locks && a.worked(), keptLock: !a.ended() || a.said[lockKept], lastSeen: lastSeen,
+		hadLock: st.Locks && a.worked(), keptLock: a.said[lockKept] || !a.ended() && (st.Applies || !a.said[planned]), lastSeen: lastSeen,
 	}
 	// A command that ended and said nothing of it has not written errored.tfstate: a neighbour has.
 	if v.unsaved = a.said[unsaved]; v.unsaved || !v.ended && st.Applies {
@@ -39,13 +41,14 @@ func (st start) judge(a account, printed, errored []byte, lastSeen time.Time) ve
 		if v.state == nil && len(errored) > 0 && (v.unsaved || digest(errored) != st.Earlier) {
 			v.state = errored
 		}
-		v.unsaved = v.unsaved || v.state != nil
+		_, damage := tfstate.Parse(v.state)
+		v.unsaved, v.whole = v.unsaved || v.state != nil, v.state != nil && damage == nil
 	}
 	if v.passed || !st.Applies {
 		return v
 	}
 	for _, o := range a.creates {
-		lost := v.state == nil && (v.unsaved || !v.ended)
+		lost := !v.whole && (v.unsaved || !v.ended)
 		// An error that the provider returned is its answer, and with it Terraform saves what there is.
 		if o.Finished && lost || !o.Finished && (lost || !v.ended || a.said[cutOff]) {
 			v.orphans = append(v.orphans, o)
@@ -61,16 +64,16 @@ func (v *verdict) correct(end Ending, a account, redact func(string) string) {
 	v.passed = !end.Failed
 	v.keptLock = end.Killed || a.saidAny(lockKept, aborted)
 	if !end.Killed && !a.said[unsaved] {
-		v.unsaved, v.state = false, nil
+		v.unsaved, v.state, v.whole = false, nil, false
 	}
-	if !v.unsaved || v.state != nil {
+	if !v.unsaved || v.whole {
 		v.orphans = nil
 		for _, address := range end.Orphans {
 			o := orphan{Address: redact(address)}
 			if i := slices.IndexFunc(a.creates, func(c orphan) bool { return c.Address == o.Address }); i >= 0 {
 				o = a.creates[i]
 			}
-			if !o.Finished || v.state == nil {
+			if !o.Finished || !v.whole {
 				v.orphans = append(v.orphans, o)
 			}
 		}
@@ -88,6 +91,13 @@ func (v *verdict) correct(end Ending, a account, redact func(string) string) {
 type Standing struct {
 	// Open are all that are open. Closed are those that have just been closed.
 	Open, Closed []report.OpenItem
+}
+
+// Result is what a command has done to the items of its state.
+type Result struct {
+	Standing
+	// Left are the items that it opened. Lost are those that could not be stored.
+	Left, Lost []report.OpenItem
 }
 
 // left returns the items that a verdict opens.
@@ -124,24 +134,26 @@ func (st start) left(trail string, v verdict) []item {
 	return items
 }
 
-// conclude changes the items as a verdict says, and returns those that it opens as well.
-func (s Store) conclude(trail string, st start, v verdict) (standing Standing, left []item, err error) {
-	left = st.left(trail, v)
+// conclude changes the items as a verdict says.
+func (s Store) conclude(trail string, st start, v verdict) (Result, error) {
+	left := st.left(trail, v)
 	if earlier, err := s.itemsAt(st.Location); len(left)+len(earlier) == 0 {
-		return Standing{}, nil, err
+		return Result{}, err
 	}
-	err = s.locked(func() (err error) {
-		standing.Closed, err = s.enact(st, v, left)
+	var result Result
+	err := s.locked(func() (err error) {
+		result.Closed, err = s.enact(st, v, left)
 		return err
 	})
-	open, _ := s.itemsAt(st.Location)
+	result.Open = s.At(st.Location)
 	for _, it := range left {
-		if err != nil && !slices.ContainsFunc(open, func(stored item) bool { return stored.ID == it.ID }) {
-			open = append(open, it)
+		if stored, ok := s.read(it.ID); err == nil || ok && !stored.unreadable {
+			result.Left = append(result.Left, it.OpenItem)
+		} else {
+			result.Lost = append(result.Lost, it.OpenItem)
 		}
 	}
-	standing.Open = public(open)
-	return standing, left, err
+	return result, err
 }
 
 // enact opens the items that a command left, and returns the earlier ones that it closes. The caller
@@ -206,7 +218,7 @@ func (it *item) after(st start, v verdict) (resolution string, changed bool) {
 		if st.Command == "force-unlock" && v.passed {
 			return "the lock was released with force-unlock", false
 		}
-		if (v.hadLock || v.passed && st.Locks) && it.Holder != nil && v.lastSeen.After(it.Holder.Until) {
+		if (v.hadLock || v.passed && st.Locks) && st.Location.KeepsLocks && it.Holder != nil && v.lastSeen.After(it.Holder.Until) {
 			return "run " + st.Run + " got the lock", false
 		}
 	case report.PossibleOrphans:

@@ -152,9 +152,9 @@ func (r *Redactor) name(text string) string {
 	return cover(text, spans)
 }
 
-// field is String for a field of a report. An address without a quoted key is a name: it is made
+// Field is String for a field of a report. An address without a quoted key is a name: it is made
 // of the configuration's labels, and of no value.
-func (r *Redactor) field(text string) string {
+func (r *Redactor) Field(text string) string {
 	if text != "" && !strings.ContainsAny(text, `" `) && addressForm().FindString(text) == text {
 		return r.name(text)
 	}

@@ -27,14 +27,14 @@ func (r Report) View() report.Report { return r.redacted }
 
 // Report returns a redacted copy. It walks the type, so a new field is covered without a change here.
 func (r Run) Report(original report.Report) Report {
-	r.walk(reflect.ValueOf(&original).Elem(), r.field)
+	r.walk(reflect.ValueOf(&original).Elem(), r.Field)
 	return Report{original, r.Redactor}
 }
 
 // Beside returns a copy of a value that is stored beside a report, redacted as the report was.
 func Beside[T any](r Report, value T) T {
 	by := cmp.Or(r.by, new(Redactor))
-	by.walk(reflect.ValueOf(&value).Elem(), by.field)
+	by.walk(reflect.ValueOf(&value).Elem(), by.Field)
 	return value
 }
 
@@ -44,7 +44,7 @@ func Stored(r report.Report) Report { return Run{new(Redactor)}.Report(r) }
 
 // Findings returns a redacted copy.
 func (r *Redactor) Findings(findings []report.Finding) []report.Finding {
-	r.walk(reflect.ValueOf(&findings).Elem(), r.field)
+	r.walk(reflect.ValueOf(&findings).Elem(), r.Field)
 	return findings
 }
 

@@ -1,0 +1,53 @@
+package redact
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/tfwrap/tfwrap/internal/report"
+	"github.com/tfwrap/tfwrap/internal/testenv"
+	"github.com/tfwrap/tfwrap/internal/tfargs"
+	"github.com/tfwrap/tfwrap/internal/tfmodule"
+)
+
+func load(t *testing.T, configuration string, args ...string) *tfmodule.Module {
+	dir := t.TempDir()
+	testenv.WriteFile(t, filepath.Join(dir, "main.tf"), configuration)
+	return tfmodule.Load(tfmodule.Options{Dir: dir, Inv: tfargs.Parse(append([]string{"plan"}, args...), nil)})
+}
+
+func TestARunLearnsEachConfigurationWhenMoreThanNamesAreWritten(t *testing.T) {
+	sources := Sources{Module: load(t, `locals { x = sensitive("walnut") }`)}
+	r := ForRun(func() Sources { return sources })
+	type progress struct{ InFlight []string }
+
+	names := r.Report(report.Report{ID: "1", Command: "plan", ModeReason: "it is a plan"})
+	if got := Beside(names, progress{[]string{"x_y.walnut[0]"}}); r.evaluated || got.InFlight[0] != "x_y.walnut[0]" {
+		t.Errorf("evaluated: %t, got %q", r.evaluated, got)
+	}
+	if got := Beside(names, progress{[]string{`x_y.z["walnut"]`}}); got.InFlight[0] != `x_y.z["***"]` {
+		t.Errorf("got %q", got)
+	}
+	sources.Module = load(t, `locals { x = sensitive("hazelnut") }`)
+	if got := r.String("walnut and hazelnut"); got != "*** and ***" {
+		t.Error(got)
+	}
+}
+
+func TestTheDoubtOfARun(t *testing.T) {
+	for _, c := range []struct {
+		module         *tfmodule.Module
+		hosted, direct Doubt
+	}{
+		{load(t, `resource "aws_vpc" "x" {}`), NoDoubt, UnseenValues},
+		{load(t, `resource "random_password" "x" {}`), NoDoubt, UnknownSecret},
+		{load(t, `locals { x = sensitive(data.external.x.result) }`), UnknownSecret, UnknownSecret},
+		{load(t, `variable "typed_at_the_prompt" { sensitive = true }`), UnknownSecret, UnknownSecret},
+		{load(t, "", "-var-file=/dev/fd/63"), UnreadInput, UnreadInput},
+	} {
+		r := ForRun(func() Sources { return Sources{Module: c.module} })
+		if r.Doubt(true) != c.hosted || r.Doubt(false) != c.direct {
+			t.Errorf("%+v: got %d and %d", c.module.Secrets(), r.Doubt(true), r.Doubt(false))
+		}
+	}
+}

@@ -104,6 +104,33 @@ func TestKilledApplyGetsOneCommentThroughAnOutageAndARestart(t *testing.T) {
 	}
 }
 
+func TestSidecarCompletesTheCommentWhenTerraformDiesAfterTfwrap(t *testing.T) {
+	t.Parallel()
+	hub := github.New(t)
+	s, _, _, run := stuckApply(t)
+	survivors := slices.DeleteFunc(family.Of(run), func(id proc.ID) bool { return id == run })
+	killSurvivors := func() {
+		for _, member := range survivors {
+			_ = member.Kill()
+		}
+	}
+	t.Cleanup(killSurvivors)
+	sidecar := companion.Start(t, sidecarCommand(s, hub))
+	testenv.Must(t, run.Kill())
+	awaitComment(t, hub, 7)
+	testenv.Contains(t, hub.Only("acme/infra", 7), "Wait for Terraform")
+
+	killSurvivors()
+	testenv.Eventually(t, "the comment to be completed", func() bool { return strings.Contains(hub.Only("acme/infra", 7), "`possible-orphans`") })
+	testenv.Contains(t, hub.Only("acme/infra", 7), "`half-applied`", "faulty_thing.slow")
+	testenv.Lacks(t, hub.Only("acme/infra", 7), "Wait for Terraform", "an apply left possible orphans")
+	sidecar.AwaitMetric(`tfwrap_open_items{kind="possible-orphans"} 1`)
+	testenv.Contains(t, sidecar.Get("/open"), "faulty_thing.slow", "live/queue in acme/infra#7")
+	described := s.Tfwrap("runs", "last").Want(0).Stdout
+	testenv.Contains(t, described, "still open: faulty_thing.slow may exist")
+	testenv.Lacks(t, described, "May exist although not in state")
+}
+
 func TestSidecarInAnotherPIDNamespaceTellsSlowFromDead(t *testing.T) {
 	t.Parallel()
 	unshare := []string{testenv.System(t, "unshare"), "--map-root-user", "--pid", "--mount-proc", "--kill-child"}

@@ -117,6 +117,8 @@ func TestADeadLockHasTheCommandOfTheRunThatMetIt(t *testing.T) {
 	text := then(Comment{}, killed, locked).Markdown()
 	testenv.Contains(t, text, "`dead-lock`", "terraform force-unlock 1234")
 	testenv.Lacks(t, text, "Recover it.", "held")
+	unlocked := then(Comment{}, killed, locked, reportOf("a", 3)).Merge(closed(killed.Open[0], "a plan got the lock"))
+	wantUnresolved(t, unlocked, "**tfwrap** · 1 project failed\n", "killed")
 }
 
 func TestWhatResolvesWhat(t *testing.T) {

@@ -104,7 +104,8 @@ func (c Comment) disproved(s Section, later []Section) bool {
 	if !s.Failed {
 		return planned // a plan would repeat an apply's warnings
 	}
-	left := slices.DeleteFunc(slices.Clone(c.Items), func(item Item) bool { return item.Run != s.Run })
+	// Any plan closes a lock's item, which says nothing of the apply.
+	left := slices.DeleteFunc(slices.Clone(c.Items), func(item Item) bool { return item.Run != s.Run || item.Kind == report.DeadLock })
 	if len(left) == 0 || slices.ContainsFunc(left, Item.Open) {
 		return false
 	}

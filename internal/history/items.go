@@ -14,8 +14,9 @@ type OpenItems func() ([]report.OpenItem, error)
 // RunItems is what became of the items that a run left, met or closed.
 type RunItems struct {
 	Open, Closed []report.OpenItem
-	// Findings are the run's, less what an open item says too.
-	Findings []report.Finding
+	// Findings and MaybeOrphaned are the run's, less what an open item says too.
+	Findings      []report.Finding
+	MaybeOrphaned []string
 }
 
 // ItemsOf compares a run's report with the items that are open now. If those cannot be read, the
@@ -45,6 +46,11 @@ func ItemsOf(r report.Report, open OpenItems) RunItems {
 		}
 		items.Findings = append(items.Findings, f)
 	}
+	items.MaybeOrphaned = slices.DeleteFunc(slices.Clone(r.MaybeOrphaned), func(address string) bool {
+		return slices.ContainsFunc(items.Open, func(item report.OpenItem) bool {
+			return item.Kind == report.PossibleOrphans && slices.Contains(item.Resources, address)
+		})
+	})
 	return items
 }
 

@@ -140,7 +140,7 @@ func Facts(entry journal.Entry) []Fact {
 // Describe prints one run: its items that are still open, its facts, its providers, and then its findings.
 func Describe(w io.Writer, entry journal.Entry, open OpenItems, text report.Text) error {
 	items := ItemsOf(entry.Report, open)
-	entry.Report.Findings, entry.Report.Open, entry.Report.Closed = items.Findings, nil, nil
+	entry.Report.Findings, entry.Report.MaybeOrphaned, entry.Report.Open = items.Findings, items.MaybeOrphaned, nil
 	if len(items.Open) > 0 {
 		if err := text.Findings(w, asFindings(items.Open)); err != nil {
 			return err

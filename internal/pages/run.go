@@ -41,15 +41,15 @@ func (s *site) run(w http.ResponseWriter, r *http.Request) {
 	}
 	items := history.ItemsOf(entry.Report, s.openItems)
 	render(s, w, http.StatusOK, "run.html", runPage{
-		frame: frame{title, "../"}, Entry: entry, Facts: history.Facts(entry), Lists: addressLists(entry),
+		frame: frame{title, "../"}, Entry: entry, Facts: history.Facts(entry), Lists: addressLists(entry, items.MaybeOrphaned),
 		Items: items, Cards: cards(items.Open, "../", true),
 		Timeline: newTimeline(entry.Report.Timeline, summary),
 	})
 }
 
-func addressLists(entry journal.Entry) []addressList {
+func addressLists(entry journal.Entry, orphans []string) []addressList {
 	lists := []addressList{
-		{"May exist although not in state", entry.Report.MaybeOrphaned, true},
+		{"May exist although not in state", orphans, true},
 		{"In flight when last recorded", entry.Progress.InFlight, true},
 	}
 	if apply := entry.Report.Apply; apply != nil {

@@ -197,16 +197,19 @@ func (s *soak) checkNothingIsLeft() {
 func (s *soak) checkReports(runs []*run, diskWasFull bool) {
 	j := journal.Open(home.Dir(s.Home).Journal())
 	s.settles(func() (missing []string) {
-		recorded := map[int]bool{}
+		recorded, completed := map[int]bool{}, map[int]bool{}
 		ids, _ := j.IDs()
 		for _, id := range ids[max(0, len(ids)-4*projects):] {
 			entry, _ := j.Get(id)
 			recorded[entry.Report.PullRequest.Number] = entry.Report.Failed && len(entry.Report.Findings) > 0
+			completed[entry.Report.PullRequest.Number] = !entry.Report.Failed && len(entry.Report.Findings) > 0
 		}
 		for _, r := range runs {
 			comments := s.hub.Comments(repo, r.number)
 			switch {
 			case r.result.Code == 0, recorded[r.number] && len(comments) == 1:
+			case completed[r.number] && strings.Contains(r.result.Stdout, "Apply complete!") && !strings.Contains(fmt.Sprint(comments), "project failed"):
+				// Terraform finished without tfwrap, and the report says so.
 			case diskWasFull && (recorded[r.number] || strings.Contains(r.result.Stdout, "tfwrap: ")):
 			default:
 				missing = append(missing, fmt.Sprintf("%v: recorded %t, %d comments:\n%s", r, recorded[r.number], len(comments), r.result.Stdout))

@@ -3,6 +3,7 @@ package e2e
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -55,6 +56,7 @@ func TestAnUnsavedStateStopsAppliesInAnyCloneUntilItIsPushed(t *testing.T) {
 		backend.RefuseWrites("prod", true)
 		testenv.Contains(t, s.Tfwrap("apply", "-auto-approve").Want(1).Stderr, "tfwrap recover push")
 		wantFirstFinding(s, report.StateNotSaved, "keeps a copy")
+		testenv.Lacks(t, fmt.Sprint(s.Report().Findings), "state push errored.tfstate", "run again")
 		errored := s.Read("errored.tfstate")
 		item := openItems(s, report.UnsavedState)[0]
 		if info, err := os.Stat(item.StateFile); err != nil || info.Mode().Perm() != 0o600 || s.Read(item.StateFile) != errored {
@@ -180,7 +182,7 @@ func TestASavedPlansStateIsNeverTakenForItsNeighbours(t *testing.T) {
 		s.Tfwrap("apply", "staging.plan").Want(1)
 		backend.RefuseWrites("staging", false)
 
-		refusal := unwrapped(s.Tfwrap("recover", "push").Want(1).Stderr)
+		refusal := unwrapped(s.Tfwrap("recover", "push", "--this-backend").Want(1).Stderr)
 		testenv.Contains(t, refusal, "nothing was pushed", "/staging, and this directory has", "init -reconfigure")
 		if backend.Writes("prod") > 0 {
 			t.Fatal("staging's state was pushed into prod")
@@ -228,6 +230,28 @@ func TestAnErroredStateInTheDirectoryCountsUntilItIsDismissed(t *testing.T) {
 	s.Write("errored.tfstate", first)
 	s.Tfwrap("apply", "-auto-approve").Want(0)
 	testenv.Contains(t, s.Tfwrap("recover").Want(0).Stdout, "Nothing is open")
+}
+
+func TestAnErroredStateThatMayBeANeighboursIsPushedOnlyOnAPersonsWord(t *testing.T) {
+	t.Parallel()
+	s, backend := testenv.New(t, testenv.Tofu), statebackend.New(t)
+	s.Write("main.tf", "variable \"address\" {}\nterraform {\n backend \"http\" { address = var.address }\n}\n"+oneObject)
+	use := func(name string) {
+		s.Setenv("TF_VAR_address", backend.URL(name))
+		s.Bare("init", "-reconfigure").Want(0)
+	}
+	use("staging")
+	backend.RefuseWrites("staging", true)
+	s.Bare("apply", "-auto-approve").Want(1)
+	backend.RefuseWrites("staging", false)
+	use("prod")
+	testenv.Contains(t, unwrapped(s.Tfwrap("recover", "push").Want(1).Stderr), "cannot prove", "--this-backend")
+	use("staging")
+	s.Tfwrap("apply", "-auto-approve").Want(1)
+	s.Tfwrap("recover", "push", "--this-backend").Want(0)
+	if s.Tfwrap("plan", "-detailed-exitcode").Want(0); backend.Writes("prod") > 0 {
+		t.Error("staging's state was pushed into prod")
+	}
 }
 
 func TestARescueThatFailsIsSaidAndStillStopsTheNextApply(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tfwrap/tfwrap/internal/child"
@@ -36,7 +37,7 @@ func (r *run) stateCommand(inv tfargs.Invocation) recovery.Command {
 	rec := r.record
 	names := report.Report{ID: rec.ID, Command: inv.Command, CLI: rec.CLI, Project: rec.Project, PullRequest: rec.PullRequest}
 	c := recovery.Command{
-		Backend: r.project.State(inv), Report: rec.redactor().Report(names), Redact: rec.redactor().String,
+		Backend: r.project.State(inv), Report: rec.redactor().Report(names), Redact: rec.redactor().Field,
 		Run: cmp.Or(journal.Owner(string(r.outer)), r.record.ID), Applies: applies(inv), Partial: limited(inv),
 	}
 	_, lockSet := inv.Value("lock")
@@ -116,12 +117,20 @@ func (r *run) endTrail(e *execution, res *result) {
 	if len(own) > 0 && own[0].Cause == report.StateNotSaved { // it takes the place of the one from Terraform's output
 		res.findings = slices.DeleteFunc(res.findings, func(f report.Finding) bool {
 			if f.Cause == report.StateNotSaved {
-				own[0].Evidence = append(own[0].Evidence, f.Evidence...)
+				own[0].Evidence = append(own[0].Evidence, reasons(f.Evidence)...)
 			}
 			return f.Cause == report.StateNotSaved
 		})
 	}
 	res.findings = slices.Concat(own, res.findings)
+}
+
+// reasons keeps why the backend refused, and leaves out Terraform's own instructions, which are for
+// a directory that may be gone.
+func reasons(evidence []string) []string {
+	return slices.DeleteFunc(strings.Split(strings.Join(evidence, "\n"), "\n"), func(line string) bool {
+		return !strings.Contains(line, "Error saving state")
+	})
 }
 
 // notRecorded says that tfwrap could not store the items that a command left.

@@ -53,6 +53,7 @@ plan, a dead run's lock. In a project's directory it lists that project's items,
 
 func (a *app) pushCommand() *cobra.Command {
 	var vars, varFiles []string
+	var vouched bool
 	cmd := &cobra.Command{
 		Use:   "push [ID]",
 		Short: "Push a rescued state to its backend",
@@ -60,9 +61,10 @@ func (a *app) pushCommand() *cobra.Command {
 Run it in a checkout of the project, with credentials for its backend. It runs init if that is needed.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: a.recovering(func(ctx context.Context, r *recoverer, id string) error {
-			return r.push(ctx, id, variableOptions(vars, varFiles))
+			return r.push(ctx, id, variableOptions(vars, varFiles), vouched)
 		}),
 	}
+	cmd.Flags().BoolVar(&vouched, "this-backend", false, "say that the state is this directory's, where tfwrap cannot tell")
 	cmd.Flags().StringArrayVar(&vars, "var", nil, "set a variable that OpenTofu's backend or encryption needs, as `NAME=VALUE`")
 	cmd.Flags().StringArrayVar(&varFiles, "var-file", nil, "read such variables from a `FILE`")
 	return cmd
@@ -141,7 +143,7 @@ func (r *recoverer) dismiss(ctx context.Context, id string) error {
 	return nil
 }
 
-func (r *recoverer) push(ctx context.Context, id string, variables []string) error {
+func (r *recoverer) push(ctx context.Context, id string, variables []string, vouched bool) error {
 	entry, err := r.store.Choose(id, report.UnsavedState, r.here)
 	if err != nil {
 		return err
@@ -159,7 +161,7 @@ func (r *recoverer) push(ctx context.Context, id string, variables []string) err
 	defer project.Close()
 	command := project.StateCommand(project.Inv)
 	r.warn(r.store.Adopt(command)) // init may have told which backend an errored.tfstate belongs to
-	standing, err := r.store.Push(ctx, entry.ID, command.Backend)
+	standing, err := r.store.Push(ctx, entry.ID, command.Backend, vouched)
 	if err != nil {
 		return err
 	}

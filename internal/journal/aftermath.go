@@ -36,13 +36,13 @@ func (j *Journal) killed(last record, damage error) record {
 	}
 	r := obituary(last, terraform, damage)
 	if terraform == gone {
-		r = completed(r, after)
+		r = completed(r, last.Progress, after)
 	}
 	return record{Killed: true, Provisional: terraform != gone, Progress: last.Progress, Report: r}
 }
 
 // completed adds to a dead run's report what its Terraform did up to its own end.
-func completed(r report.Report, after recovery.Aftermath) report.Report {
+func completed(r report.Report, p Progress, after recovery.Aftermath) report.Report {
 	r.Open, r.Closed = report.Latest(after.Open, after.Closed)
 	if after.Known {
 		r.MaybeOrphaned, r.Partial = nil, r.Partial || after.Partial
@@ -57,6 +57,8 @@ func completed(r report.Report, after recovery.Aftermath) report.Report {
 	case after.Ended:
 		death.Summary, death.Resources = during+" went on and failed", nil
 		death.Fix = "Its errors are only in the command's own output. Plan again to see what remains."
+	case slices.ContainsFunc(r.Open, func(it report.OpenItem) bool { return it.Run == r.ID }): // each has its own advice
+		death.Fix = "`tfwrap recover` lists what it left open.\n" + findKiller(p)
 	}
 	for _, it := range r.Open {
 		switch {

@@ -100,9 +100,14 @@ func advise(r report.Report, p Progress, terraform fate) string {
 		steps = append(steps, "What was in flight, or had just finished, may have changed without being saved in "+
 			"state: check it, and import what exists, before you apply again.")
 	}
+	return strings.Join(append(steps, findKiller(p)), "\n")
+}
+
+// findKiller is the advice on what killed a run.
+func findKiller(p Progress) string {
 	if p.LimitBytes > 0 && p.RSSBytes >= p.LimitBytes/4*3 {
-		return strings.Join(append(steps, "Memory was close to the limit: raise it, or run fewer projects at once."), "\n")
+		return "Memory was close to the limit: raise it, or run fewer projects at once."
 	}
-	return strings.Join(append(steps, "To learn what killed the run, look for an out-of-memory kill, an eviction "+
-		"or a restart of its container or machine at that time."), "\n")
+	return "To learn what killed the run, look for an out-of-memory kill, an eviction or a restart of its " +
+		"container or machine at that time."
 }

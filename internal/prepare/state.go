@@ -44,7 +44,7 @@ func (p *Project) StateCommand(inv tfargs.Invocation) recovery.Command {
 	backend := p.State(inv)
 	project := report.Project{Dir: backend.Location.Place.Dir, Workspace: backend.Location.Workspace}
 	return recovery.Command{
-		Backend: backend, Redact: redactor.String,
+		Backend: backend, Redact: redactor.Field,
 		Report: redactor.Report(report.Report{Project: project, CLI: report.CLI{Name: p.CLI.Name}}),
 	}
 }

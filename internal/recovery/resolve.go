@@ -108,8 +108,9 @@ func (s Store) closeID(id, resolution string) (closed report.OpenItem, err error
 
 // Push writes an item's rescued state to its own backend, which must be the one that b has, in
 // whichever workspace. The CLI checks lineage and serial, and is never forced. The item is closed only
-// once the backend is seen to hold the state.
-func (s Store) Push(ctx context.Context, id string, b tfstate.Backend) (Standing, error) {
+// once the backend is seen to hold the state. vouched is a person's word that b is the item's backend,
+// which counts only where tfwrap is in doubt.
+func (s Store) Push(ctx context.Context, id string, b tfstate.Backend, vouched bool) (Standing, error) {
 	it, open := s.read(id)
 	if !open || it.Digest == "" {
 		return Standing{}, &report.Failure{Cause: report.StateNotSaved, Err: fmt.Errorf("item %s has no state to push", id), Fix: it.Fix}
@@ -117,7 +118,7 @@ func (s Store) Push(ctx context.Context, id string, b tfstate.Backend) (Standing
 	if workspace := it.Location.Workspace; workspace != "" && workspace != b.Location.Workspace && !it.Location.Guessed {
 		b = b.InWorkspace(workspace)
 	}
-	if err := s.push(ctx, it, b); err != nil {
+	if err := s.push(ctx, it, b, vouched); err != nil {
 		return Standing{}, err
 	}
 	closed, err := s.closeID(id, "pushed with `tfwrap recover push`")
@@ -130,7 +131,7 @@ func (s Store) Push(ctx context.Context, id string, b tfstate.Backend) (Standing
 	return standing, nil
 }
 
-func (s Store) push(ctx context.Context, it item, b tfstate.Backend) error {
+func (s Store) push(ctx context.Context, it item, b tfstate.Backend, vouched bool) error {
 	path := s.statePath(it.ID)
 	refuse := func(fix, format string, args ...any) error {
 		return &report.Failure{Cause: report.StateNotSaved, Err: fmt.Errorf(format, args...), Fix: fix}
@@ -147,9 +148,9 @@ func (s Store) push(ctx context.Context, it item, b tfstate.Backend) error {
 	if err != nil {
 		return refuse(again, "nothing was pushed, since the rescued state cannot be read: %w", err)
 	}
-	if !it.Location.Is(b.Location) && !(related(current, rescued) && (it.Location.Guessed || it.Location.Key == b.Location.Key)) {
-		return refuse(fmt.Sprintf("Initialise the backend that the apply used, and push again. If you are sure that it is this one:\n"+
-			"  tfwrap state push %s\n  tfwrap recover dismiss %s", quote(path), it.ID),
+	if !it.Location.Is(b.Location) && !related(current, rescued) && !vouched {
+		return refuse("Initialise the backend that the apply used, and push again. If you are sure that it is this one:"+
+			"\n  tfwrap recover push --this-backend "+it.ID,
 			"nothing was pushed: tfwrap cannot prove that item %s belongs to %s, whose state has another lineage or none", it.ID, b.Location)
 	}
 

@@ -58,7 +58,7 @@ func ItemText(it OpenItem, facts []string) string {
 		b.WriteString("  " + printable(fact) + "\n")
 	}
 	if len(it.Resources) > 0 {
-		hang(&b, "  Resources: ", "  "+strings.Join(it.Resources, "\n  "))
+		hang(&b, "  Resources:", "  "+strings.Join(it.Resources, "\n  "))
 	}
 	hang(&b, "  To fix: ", it.Fix)
 	return b.String()

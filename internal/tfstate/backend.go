@@ -151,6 +151,9 @@ func (b Backend) WasInUse(at time.Time) bool {
 	if b.project.Block == nil {
 		return b.Location.Type == local
 	}
+	if b.project.TakesVariables || b.project.CLI == "" { // one block may then stand for many backends
+		return false
+	}
 	alone := b
 	alone.config = blockConfig(b.project.Block)
 	alone.identify(b.project.Block.Type, nil)

@@ -84,10 +84,10 @@ func tryTool(ctx context.Context, path string, need exectool.Need, env environ.E
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && ctx.Err() == nil {
 		text := strings.TrimSpace(string(exit.Stderr))
 		switch last := strings.ToLower(text[strings.LastIndex(text, "\n")+1:]); {
-		case strings.Contains(last, "profile"):
-			lack = noProfile
 		case strings.Contains(last, "credential"):
 			lack = noCredentials
+		case strings.Contains(last, "profile"):
+			lack = noProfile
 		}
 	}
 	return lack, err

@@ -75,7 +75,7 @@ func (c *leakCheck) wantNone(stderr string, secrets ...string) {
 // fails runs a command in which Terraform prints each secret, and tfwrap none.
 func (c *leakCheck) fails(args []string, secrets ...string) {
 	c.T.Helper()
-	run := c.Tfwrap(append(args, "-no-color")...).Want(1)
+	run := c.Tfwrap(slices.Insert(args, 1, "-no-color")...).Want(1)
 	testenv.Contains(c.T, strings.Join(strings.Fields(run.Stdout+run.Stderr), " "), secrets...)
 	c.wantNone(run.Stderr, secrets...)
 }
@@ -402,4 +402,30 @@ func TestATimeLimitNamesTheProgramAndNotItsArguments(t *testing.T) {
 	wantFirstFinding(c.Sandbox, report.Timeout, "time limit")
 	testenv.Lacks(t, fmt.Sprint(c.Report().Findings[0]), "walnut-cedar")
 	c.wantNone(run.Stderr, "while :")
+}
+
+func TestAnApplyKnowsWhatItsSavedPlanMarksSensitive(t *testing.T) {
+	for _, cli := range []testenv.CLI{testenv.Terraform157, testenv.Terraform, testenv.Tofu} {
+		t.Run(cli.String(), func(t *testing.T) {
+			c := newLeakCheck(t, cli)
+			// tfwrap cannot evaluate strrev, and the results read like words.
+			const old = `resource "terraform_data" "old" { input = { list = ["kept", sensitive(strrev("tunlaw"))] } }`
+			c.Write("main.tf", old)
+			c.Tfwrap("apply", "-auto-approve").Want(0)
+			c.Write("main.tf", old+`
+variable "login" {}
+resource "terraform_data" "new" {
+  input = sensitive(strrev("tunlezah"))
+  lifecycle {
+    postcondition {
+      condition     = self.id == ""
+      error_message = "Refused: kept, ${strrev("tunlaw")}, ${strrev("tunlezah")}, ${var.login}."
+    }
+  }
+}`)
+			c.Bare("plan", "-out=saved", "-var=login=chestnut").Want(0)
+			c.fails([]string{"apply", "saved"}, "walnut", "hazelnut", "chestnut")
+			testenv.Contains(t, fmt.Sprint(c.Report().Findings), "Refused: kept")
+		})
+	}
 }

@@ -31,6 +31,8 @@ type block struct {
 	size          int
 	// boxed counts the later lines that had the side of a box.
 	boxed int
+	// unboxedValues is set once an error without a box lists values, whose bars are no side of one.
+	unboxedValues bool
 }
 
 func (b *block) add(text string) {

@@ -177,7 +177,8 @@ func (p *parser) continues(l line) bool {
 	default:
 		p.open.add(l.text)
 	}
-	if l.boxed {
+	p.open.unboxedValues = p.open.unboxedValues || !l.boxed && strings.HasPrefix(l.text, "├─")
+	if l.boxed && !p.open.unboxedValues {
 		p.open.boxed++
 	}
 	p.open.length++

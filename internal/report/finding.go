@@ -21,7 +21,7 @@ type Finding struct {
 	Resources List[string] `json:"resources"`
 	// Rule is the stable name of the rule or check that made the finding.
 	Rule string `json:"rule,omitempty"`
-	// Provider is the source address of the provider that died, and Stack its panic in full.
+	// Provider is the source address of the provider that died, and Stack what may be kept of its panic.
 	Provider string `json:"provider,omitempty"`
 	Stack    string `json:"stack,omitempty"`
 	// Item is the ID of the open item that the finding repeats.

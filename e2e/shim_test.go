@@ -127,6 +127,15 @@ func TestExecKeepsAProgramsResult(t *testing.T) {
 	testenv.Contains(t, s.Tfwrap("exec").Want(1).Stderr, "needs a program")
 }
 
+func TestAProgramNoticesThatItsReaderHasLeft(t *testing.T) {
+	t.Parallel()
+	s := testenv.New(t, testenv.Terraform)
+	s.Write("script", "(while echo more; do :; done); exit 7")
+	const pipeline = `{ "$0" exec -- /bin/sh script; echo "returned $?" >&2; } | read -r line`
+	result := testenv.Start(t, s.Command("/bin/sh", "-c", pipeline, testenv.Tfwrap(t))).Wait()
+	testenv.Contains(t, result.Stdout, "returned 7")
+}
+
 func TestTheShimTellsAPinnedVersionWhileTheDownloadIsSlow(t *testing.T) {
 	t.Parallel()
 	for _, cli := range []testenv.CLI{testenv.Terraform157, testenv.Tofu} {

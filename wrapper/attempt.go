@@ -44,7 +44,8 @@ func (r *run) attempt(ctx context.Context, c command) (*result, error) {
 	res := &result{mode: report.Direct}
 	cmd := child.Command{
 		Path: c.path, Args: c.inv.Args, Env: c.env, Dir: p.Cwd, Stdin: c.streams.stdin,
-		Aftercare: child.Aftercare{TempDir: p.RunDir, Locks: r.heldLocks()},
+		Aftercare:  child.Aftercare{TempDir: p.RunDir, Locks: r.heldLocks()},
+		BreakPipes: c.inv.Is(execCommand), // a Terraform beneath the program has a tfwrap of its own
 	}
 	var refusal error
 	if guard(r.streams.notes, func() { refusal = r.beginTrail(ctx, e) }); refusal != nil {

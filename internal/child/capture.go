@@ -48,6 +48,10 @@ type capture struct {
 	// ended is closed when the copying is over. held then says that a process still has the command's end.
 	ended chan struct{}
 	held  bool
+	// destPipe is set if the capture is to break when that loses its reader. letGo then ends the keeper,
+	// which holds the capture open too.
+	destPipe *os.File
+	letGo    func()
 }
 
 // newCapture returns nil for an Output to which the command writes by itself.
@@ -95,7 +99,29 @@ func (c *capture) writer(out Output) io.Writer {
 	return c.theirs
 }
 
-// start copies the command's output to Via. It ignores write errors: the command must be able to
+// breakWithDest makes the command's writes fail once Dest, if that is a pipe, has no reader.
+func (c *capture) breakWithDest(letGo func()) {
+	if c == nil {
+		return
+	}
+	if file, ok := c.Dest.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode()&(os.ModeNamedPipe|os.ModeSocket) != 0 {
+			c.destPipe, c.letGo = file, letGo
+		}
+	}
+}
+
+// destIsBroken reports whether the capture is to break now.
+func (c *capture) destIsBroken() bool {
+	if c.destPipe == nil {
+		return false
+	}
+	fds := []unix.PollFd{{Fd: int32(c.destPipe.Fd()), Events: unix.POLLOUT}}
+	_, err := unix.Poll(fds, 0)
+	return err == nil && fds[0].Revents&(unix.POLLERR|unix.POLLHUP) != 0
+}
+
+// start copies the command's output to Via. It ignores write errors: Terraform must be able to
 // finish although nobody reads its output.
 func (c *capture) start() {
 	if c == nil {
@@ -106,6 +132,11 @@ func (c *capture) start() {
 		buffer := make([]byte, 64<<10)
 		for c.awaitOutput() {
 			if _, open := c.copyOnce(buffer); !open {
+				return
+			}
+			if c.destIsBroken() {
+				c.letGo()
+				_ = c.ours.Close()
 				return
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"sync"
 	"syscall"
 
 	"github.com/tfwrap/tfwrap/internal/environ"
@@ -24,6 +25,9 @@ type Command struct {
 	// Stderr shares Stdout's capture, in order, if it is zero.
 	Stdout, Stderr Output
 	Aftercare      Aftercare
+	// BreakPipes lets the command notice that the reader of its output has left, as the bare one would.
+	// Otherwise it can go on writing.
+	BreakPipes bool
 	// Started, if set, is told the process id.
 	Started func(pid int)
 }
@@ -50,13 +54,18 @@ func (r *Relay) Run(c Command) (Result, error) {
 		stdout.finish()
 		return Result{}, fmt.Errorf("capture output: %w", err)
 	}
+	dismissKeeper := func() {}
 	if stdout != nil || stderr != nil {
 		// A system with no shell has no keeper, and the run is no worse for it while tfwrap lives.
 		if dismiss, err := startKeeper(c.Aftercare, stdout, stderr); err == nil {
-			defer dismiss()
+			dismissKeeper = sync.OnceFunc(dismiss)
+			defer dismissKeeper()
 		}
 	}
 	for _, capture := range []*capture{stdout, stderr} {
+		if c.BreakPipes {
+			capture.breakWithDest(dismissKeeper)
+		}
 		capture.start()
 		defer capture.finish()
 	}

@@ -155,7 +155,7 @@ func inEnvironment(s *testenv.Sandbox, name, options string) {
 func wantOwnStates(t *testing.T, s *testenv.Sandbox) {
 	t.Helper()
 	for name, other := range map[string]string{"staging": "prod", "prod": "staging"} {
-		testenv.Contains(t, s.Read(name+".tfstate"), `"index_key": "`+name)
+		testenv.Contains(t, strings.ReplaceAll(s.Read(name+".tfstate"), " ", ""), `"index_key":"`+name)
 		testenv.Lacks(t, s.Read(name+".tfstate"), other)
 	}
 }
@@ -251,4 +251,64 @@ func TestASlowModuleFetchEndsAtTheTimeLimitOrASignal(t *testing.T) {
 	if got := s.Report(); len(got.Findings) != 1 || got.Findings[0].Rule != "time-limit" || got.Attempts != 1 {
 		t.Errorf("want the time limit, and no second attempt, got %+v", got)
 	}
+}
+
+func TestTheFirstInitCopiesNoState(t *testing.T) {
+	t.Parallel()
+	s := testenv.New(t, testenv.Terraform)
+	s.Write("main.tf", `resource "terraform_data" "leftover" {}`)
+	s.Bare("apply", "-auto-approve").Want(0)
+	local := s.Read("terraform.tfstate")
+	twoEnvironments(s)
+	prod := strings.Replace(local, "leftover", "precious", 1)
+	s.Write("prod.tfstate", prod)
+	inEnvironment(s, "prod", "-force-copy")
+	s.Tfwrap("plan").Want(1)
+	if s.Read("prod.tfstate") != prod || s.Read("terraform.tfstate") != local {
+		t.Error("a plan copied one state over another")
+	}
+}
+
+func TestOpenTofusBackendFileMayUseAVariable(t *testing.T) {
+	t.Parallel()
+	s := testenv.New(t, testenv.Tofu)
+	twoEnvironments(s)
+	s.Write("any.hcl", `path = "${var.name}.tfstate"`)
+	s.Setenv("TF_CLI_ARGS_init", "-reconfigure -backend-config=any.hcl")
+	for _, name := range []string{"staging", "prod"} {
+		s.Tfwrap("apply", "-auto-approve", "-var=name="+name).Want(0)
+	}
+	wantOwnStates(t, s)
+}
+
+func TestInitArgumentsThatDoNotLocateTheStateAreNotEnough(t *testing.T) {
+	t.Parallel()
+	s := testenv.New(t, testenv.Terraform)
+	twoEnvironments(s)
+	s.Write("common.hcl", `workspace_dir = "states"`)
+	inEnvironment(s, "common", "-reconfigure")
+	testenv.Contains(t, s.Tfwrap("plan").Want(1).Stderr, "does not give path, nor does")
+
+	s.Tfwrap("init", "-backend-config=prod.hcl").Want(0)
+	s.Tfwrap("apply", "-auto-approve").Want(0)
+	s.Write("common.hcl", `workspace_dir = "other-states"`)
+	testenv.Contains(t, s.Tfwrap("apply", "-auto-approve").Want(1).Stderr, "[init-required]")
+	if !testenv.Exists(s.Path("prod.tfstate")) || testenv.Exists(s.Path("terraform.tfstate")) {
+		t.Error("an apply used the default state")
+	}
+}
+
+func TestARunWithItsOwnDataDirectoryWaitsForNoOther(t *testing.T) {
+	t.Parallel()
+	s := testenv.New(t, testenv.Terraform)
+	twoEnvironments(s)
+	inEnvironment(s, "staging", "")
+	asking := testenv.StartOnTerminal(t, s.Command(testenv.Tfwrap(t), "apply"), 100)
+	asking.Await("Enter a value:")
+	inEnvironment(s, "prod", "")
+	s.Setenv("TF_DATA_DIR", ".prod")
+	testenv.Start(t, s.Command(testenv.Tfwrap(t), "apply", "-auto-approve")).Wait().Want(0)
+	asking.Type("yes\n")
+	asking.Wait().Want(0)
+	wantOwnStates(t, s)
 }

@@ -201,6 +201,35 @@ func TestAWorkflowsOwnInitStepDecidesTheBackend(t *testing.T) {
 	testenv.Contains(t, runStep(s, 1, "plan"), "another project", "[init-required]")
 	asProject(s, "prod")
 	testenv.Contains(t, runStep(s, 0, "plan"), "No changes.")
+
+	t.Log("a later stage has no init step, and the directory has the other project's backend")
+	s.Setenv("TF_CLI_ARGS_init", "")
+	asProject(s, "staging")
+	testenv.Contains(t, runStep(s, 1, "state", "rm", "terraform_data.x"), "another project")
+	wantOwnStates(t, s)
+
+	t.Log("the other project's init fails after it has changed the backend")
+	runStep(s, 0, "init", "-reconfigure", "-backend-config=staging.hcl")
+	asProject(s, "prod")
+	s.Write("prod.tfstate", `{"version": 99}`)
+	runStep(s, 1, "init", "-reconfigure", "-backend-config=prod.hcl")
+	asProject(s, "staging")
+	testenv.Contains(t, runStep(s, 1, "plan"), "another project")
+}
+
+func TestAStepDoesNotDropTheBackendOfABuiltInInit(t *testing.T) {
+	t.Parallel()
+	s := inRunStep(t, "default")
+	twoEnvironments(s)
+	asProject(s, "prod")
+	s.Setenv("TF_CLI_ARGS_init", "-reconfigure")
+	s.Bare("init", "-backend-config=prod.hcl").Want(0)
+	testenv.Contains(t, runStep(s, 1, "plan"), "gave the backend a path", "[init-required]")
+
+	s.Setenv("TF_CLI_ARGS_init", "")
+	runStep(s, 0, "plan")
+	runStep(s, 0, "apply")
+	testenv.Contains(t, s.Read("prod.tfstate"), `"prod"`)
 }
 
 func TestAStepGivesOpenTofusWorkspaceCommandsItsVariables(t *testing.T) {

@@ -83,6 +83,10 @@ func (r *run) stepInit() (autoinit.Init, error) {
 		return autoinit.Init{}, nil
 	case autoinit.ChoseBackend:
 		choose = autoinit.KeepingBackend
+	case autoinit.NoOwnInit:
+		if err := autoinit.CheckUnseenInit(r.project); err != nil {
+			return autoinit.Init{}, err
+		}
 	}
 	upgrade, err := r.step.BeforeInit(r.project.Env)
 	return choose(r.project, upgrade), err
@@ -214,7 +218,8 @@ func (r *run) withStore(ctx context.Context, c command) (res *result, err error)
 	if r.step != nil {
 		job = r.step.Job()
 	}
-	passed := autoinit.Stamp(r.project, c.inv, job, r.step != nil && r.inv.Is("init"))
+	ended := autoinit.Stamp(r.project, c.inv, job, r.step != nil && r.inv.Is("init"))
+	defer func() { ended(res != nil && !res.failed) }()
 
 	limited := ctx // the attempt has a timer of its own, which lets Terraform stop gracefully
 	if !c.deadline.IsZero() {
@@ -233,9 +238,6 @@ func (r *run) withStore(ctx context.Context, c command) (res *result, err error)
 	case err != nil:
 		return nil, err
 	case storeErr == nil:
-		if !res.failed {
-			passed()
-		}
 		return res, nil
 	case r.relay.Received() != nil:
 		return nil, storeErr

@@ -2,6 +2,7 @@ package wrapper
 
 import (
 	"context"
+	"path/filepath"
 
 	"github.com/tfwrap/tfwrap/internal/child"
 	"github.com/tfwrap/tfwrap/internal/dirlock"
@@ -64,7 +65,14 @@ func (r *run) openProject(ctx context.Context) (err error) {
 // lock waits for a lock on the project's directory. Where there can be none, the run does without.
 func (r *run) lock(ctx context.Context, take func(context.Context, string, string, func()) (*dirlock.Lock, error), purpose string) *dirlock.Lock {
 	dir := r.inv.Dir(r.cwd)
-	lock, _ := take(ctx, r.runner.Home.Locks(), purpose+" "+dir, func() {
+	locked := dir
+	if physical, err := filepath.EvalSymlinks(dir); err == nil {
+		locked = physical
+	}
+	if purpose == "backend" { // each data directory has its own
+		locked = tfargs.DataDir(locked, r.env)
+	}
+	lock, _ := take(ctx, r.runner.Home.Locks(), purpose+" "+locked, func() {
 		r.progress("waiting for another run in " + dir)
 	})
 	return lock

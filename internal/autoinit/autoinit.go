@@ -62,21 +62,19 @@ func Needed(p *prepare.Project, backendChosen bool) (Init, error) {
 	asked := Arguments(p)
 	recorded, isSetUp := recordedBackend(p.DataDir)
 	if usesBackend(p) && isSetUp && !backendChosen && recorded != "cloud" && asksForAnotherBackend(p, asked) {
-		if advice := incompleteBackend(p, asked); advice != nil {
+		if advice := incompleteBackend(p); advice != nil {
 			return Init{}, advice
 		}
-		// To copy one environment's state over another's is never a side effect of a plan.
-		options := []string{"-migrate-state=false", "-force-copy=false"}
-		return Init{Reason: "TF_CLI_ARGS_init may ask for another backend", Args: args(p, options...), SetsBackend: true}, nil
+		return Init{Reason: "TF_CLI_ARGS_init may ask for another backend", Args: args(p, noCopy(asked)...), SetsBackend: true}, nil
 	}
 	if hasSyntaxError(p) {
 		return Init{}, nil // the command reports that better than init does
 	}
 	if usesBackend(p) && p.Module.Backend != nil && !isSetUp {
-		if advice := incompleteBackend(p, asked); advice != nil {
+		if advice := incompleteBackend(p); advice != nil {
 			return Init{Advice: advice}, nil
 		}
-		return Init{Reason: "the " + p.Module.Backend.Type + " backend is not set up", Args: args(p), SetsBackend: true}, nil
+		return Init{Reason: "the " + p.Module.Backend.Type + " backend is not set up", Args: args(p, noCopy(asked)...), SetsBackend: true}, nil
 	}
 	reason := missing(p)
 	switch {
@@ -89,12 +87,22 @@ func Needed(p *prepare.Project, backendChosen bool) (Init, error) {
 	return Init{Reason: reason, Args: args(p)}, nil
 }
 
+// noCopy turns off the environment's options that copy a state, which is never a side effect of a plan.
+func noCopy(asked tfargs.Invocation) (options []string) {
+	for _, name := range []string{"migrate-state", "force-copy"} {
+		if asked.Bool(name) {
+			options = append(options, "-"+name+"=false")
+		}
+	}
+	return options
+}
+
 // ErrBackendTaken refuses a step whose workflow's init has been undone.
 func ErrBackendTaken() error {
 	return &report.Failure{
 		Cause: report.InitRequired,
 		Err:   errors.New("another project gave this directory a different backend after this project's init step"),
-		Fix: "Plan this project again by itself. To plan projects of one directory in parallel, " +
+		Fix: "Plan this project again by itself, and give each stage of its workflow the init step. To plan projects of one directory in parallel, " +
 			"give each its own TF_DATA_DIR, or pass -backend-config in TF_CLI_ARGS_init and drop the init step.",
 	}
 }

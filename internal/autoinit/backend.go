@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/tfwrap/tfwrap/internal/prepare"
 	"github.com/tfwrap/tfwrap/internal/report"
 	"github.com/tfwrap/tfwrap/internal/tfargs"
@@ -37,25 +39,28 @@ var locating = map[string][]string{
 
 // incompleteBackend returns what to run if the backend block may be meant for a -backend-config that
 // nobody has given.
-func incompleteBackend(p *prepare.Project, asked tfargs.Invocation) *report.Failure {
-	backend := p.Module.Backend
-	if _, given := asked.Value("backend-config"); given || backend == nil {
+func incompleteBackend(p *prepare.Project) *report.Failure {
+	backend, asked := p.Module.Backend, givenBackend(p)
+	if backend == nil || asked.unread {
 		return nil
 	}
 	settings, known := locating[backend.Type]
 	var lacking []string
 	for _, setting := range settings {
 		name, variable, _ := strings.Cut(setting, "|")
-		if _, set := backend.Attrs[name]; !set && (variable == "" || p.Env.Get(variable) == "") {
+		if _, set := backend.Attrs[name]; !set && !slices.Contains(asked.settings, name) && (variable == "" || p.Env.Get(variable) == "") {
 			lacking = append(lacking, name)
 		}
 	}
-	if known && len(lacking) == 0 {
+	if len(lacking) == 0 && (known || asked.digest != "") {
 		return nil
 	}
 	why := "tfwrap does not know whether its block is complete"
 	if known {
 		why = "its block does not give " + strings.Join(lacking, " or ")
+	}
+	if asked.digest != "" {
+		why += ", nor does TF_CLI_ARGS_init"
 	}
 	return &report.Failure{
 		Cause: report.InitRequired,
@@ -84,12 +89,45 @@ func recordedBackend(dataDir string) (kind string, isSetUp bool) {
 func asksForAnotherBackend(p *prepare.Project, asked tfargs.Invocation) bool {
 	last := readStamp(p.DataDir, latest)
 	vouches := last.Record == recordDigest(p.DataDir)
-	if _, given := asked.Value("backend-config"); given {
-		return !vouches || last.Asked != askedDigest(p.Dir, asked)
+	if g := givenBackend(p); g.digest != "" {
+		return !vouches || g.varies || last.Asked != g.digest
 	}
 	// Without -backend-config, an init keeps the backend unless it is told to forget it. Then it would
 	// drop what earlier arguments gave, but what a person typed is theirs to change.
 	return asked.Bool("reconfigure") && vouches && last.Asked != ""
+}
+
+// CheckUnseenInit refuses a step's init that would drop the state's location which a built-in or
+// bare init has given. That may be an earlier step of this workflow, or another project's: nothing says which.
+func CheckUnseenInit(p *prepare.Project) error {
+	block, last := p.Module.Backend, readStamp(p.DataDir, latest)
+	// A built-in step through the shim leaves a stamp too, but one that tells nothing of its arguments.
+	isSeen := last.Record == recordDigest(p.DataDir) && (last.Job != "" || last.Asked != "") || last.Unfinished != ""
+	if block == nil || isSeen || !slices.ContainsFunc([]string{"reconfigure", "migrate-state", "force-copy"}, Arguments(p).Bool) {
+		return nil
+	}
+	var record struct {
+		Backend struct{ Config map[string]json.RawMessage }
+	}
+	data, _ := os.ReadFile(filepath.Join(p.DataDir, recordName))
+	_ = json.Unmarshal(data, &record)
+	asked := givenBackend(p)
+	for _, setting := range locating[block.Type] {
+		name, _, _ := strings.Cut(setting, "|")
+		var recorded string
+		_ = json.Unmarshal(record.Backend.Config[name], &recorded)
+		written, isWritten := block.Attrs[name]
+		if recorded == "" || asked.unread || slices.Contains(asked.settings, name) || isWritten && written.RawEquals(cty.StringVal(recorded)) {
+			continue
+		}
+		return &report.Failure{
+			Cause: report.InitRequired,
+			Err:   fmt.Errorf("a built-in or bare init gave the backend a %s, which an init with TF_CLI_ARGS_init would drop", name),
+			Fix: "If that was a step of this workflow, make it `run: tfwrap init` with the same arguments. " +
+				"Otherwise put `run: tfwrap init` before this step.",
+		}
+	}
+	return nil
 }
 
 // AsksForBackend reports whether the environment's init arguments have a say in the backend.

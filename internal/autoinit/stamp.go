@@ -1,7 +1,6 @@
 package autoinit
 
 import (
-	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -9,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/tfwrap/tfwrap/internal/atomicfile"
 	"github.com/tfwrap/tfwrap/internal/prepare"
@@ -30,16 +28,29 @@ type stamp struct {
 	Job string `json:"job,omitempty"`
 	// Used says that a later step of that job has relied on the init.
 	Used bool `json:"used,omitempty"`
+	// Unfinished is the job of a later init that has not passed, and may still have changed the backend.
+	Unfinished string `json:"unfinished,omitempty"`
 }
 
-// Stamp is called before an init, and returns the function to call if that has passed. job identifies
+// Stamp is called before an init, and returns the function to call when that has ended. job identifies
 // a run step's project and commit, and own says that the init is a step of its workflow.
-func Stamp(p *prepare.Project, init tfargs.Invocation, job string, own bool) (passed func()) {
+func Stamp(p *prepare.Project, init tfargs.Invocation, job string, own bool) (ended func(passed bool)) {
 	if own {
 		_ = os.Remove(stampPath(p.DataDir, job))
 	}
-	asked := askedDigest(p.Dir, Arguments(p))
-	return func() {
+	markUnfinished := func() {
+		if last := readStamp(p.DataDir, latest); job != "" && !skipsBackend(init) {
+			last.Unfinished = job
+			writeStamp(p.DataDir, latest, last)
+		}
+	}
+	markUnfinished() // in case tfwrap is killed
+	asked := givenBackend(p).digest
+	return func(passed bool) {
+		if !passed {
+			markUnfinished() // there may have been no data directory before
+			return
+		}
 		s := stamp{Record: recordDigest(p.DataDir), Asked: asked, Job: job}
 		if own {
 			writeStamp(p.DataDir, job, s)
@@ -67,7 +78,8 @@ const (
 	JustRan
 	// ChoseBackend means that it ran for an earlier step, and that the backend is still as it left it.
 	ChoseBackend
-	// Undone means that it ran for this step, and another project's init has changed the backend since.
+	// Undone means that another project's init has changed the backend since, and that this step cannot
+	// change it back.
 	Undone
 )
 
@@ -77,40 +89,24 @@ func UseOwnInit(p *prepare.Project, job string) OwnInit {
 	if own.Job != job {
 		return NoOwnInit
 	}
+	last := readStamp(p.DataDir, latest)
+	taken := own.Record != record &&
+		(last.Record == record && last.Job != job || last.Unfinished != "" && last.Unfinished != job)
 	if own.Used {
-		if own.Record == record && own.Asked == askedDigest(p.Dir, Arguments(p)) {
+		switch asked := givenBackend(p); {
+		case own.Record == record && own.Asked == asked.digest:
 			return ChoseBackend
+		case taken && asked.digest == "": // an init would keep the other project's backend
+			return Undone
 		}
 		return NoOwnInit
 	}
 	own.Used = true
 	writeStamp(p.DataDir, job, own)
-	if last := readStamp(p.DataDir, latest); own.Record != record && last.Record == record && last.Job != job {
+	if taken {
 		return Undone
 	}
 	return JustRan
-}
-
-// askedDigest covers each -backend-config and the files that they name. It is "" if there is none.
-func askedDigest(dir string, asked tfargs.Invocation) string {
-	values := asked.Values("backend-config")
-	if len(values) == 0 {
-		return ""
-	}
-	oneShot := asked.OneShotFiles(dir)
-	digest := sha256.New()
-	for _, value := range values {
-		var content []byte
-		switch {
-		case value == "" || strings.Contains(value, "="):
-		case slices.Contains(oneShot, value):
-			content = []byte(rand.Text()) // only init may read it, so it never counts as unchanged
-		default:
-			content, _ = os.ReadFile(tfargs.Resolve(dir, value))
-		}
-		fmt.Fprintf(digest, "%q %q\n", value, content)
-	}
-	return fmt.Sprintf("%x", digest.Sum(nil))
 }
 
 // recordDigest leaves out the record's serial and lineage, which an init may change by themselves.

@@ -56,6 +56,10 @@ type run struct {
 	victim           string
 	after            time.Duration
 
+	// heldAt is a create that waits until the victim is killed, or "". The creates are so quick that a
+	// chosen time hardly ever falls among them.
+	heldAt string
+
 	job    *testenv.Job
 	result testenv.Result
 	// struck says that the victim was there to be killed.
@@ -87,12 +91,18 @@ func (w *world) start(r *run) {
 
 // strike kills the run's victim as soon as its time has come and there is one. A run is recorded
 // before Terraform starts, so tfwrap is not killed earlier.
-func (r *run) strike(random *rand.Rand) {
+func (r *run) strike(provider *faulty.Control, random *rand.Rand) {
+	if r.heldAt != "" {
+		defer provider.Heal(r.heldAt)
+	}
 	root, err := proc.Identify(r.job.PID())
 	if err != nil || r.victim == nobody {
 		return
 	}
 	for time.Sleep(r.after); root.Alive() && !r.struck; time.Sleep(5 * time.Millisecond) {
+		if r.heldAt != "" && provider.Count(r.heldAt) == 0 {
+			continue
+		}
 		wanted := slices.DeleteFunc(family.Of(root), func(id proc.ID) bool {
 			name := filepath.Base(proc.Program(id.PID))
 			return r.victim == aProvider && !strings.HasPrefix(name, "terraform-provider-") || r.victim != aProvider && name != "terraform"

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tfwrap/tfwrap/internal/faulty"
 	"github.com/tfwrap/tfwrap/internal/home"
 	"github.com/tfwrap/tfwrap/internal/journal"
 	"github.com/tfwrap/tfwrap/internal/proc"
@@ -68,9 +69,13 @@ func (s *soak) round(round int, befall []string) {
 		if round == 0 && i == 0 { // the shortest soak has one too
 			r.command, r.victim, r.refused, r.unsaved = "apply", nobody, false, true
 		}
+		if r.command == "apply" && r.victim != nobody && s.random.IntN(2) == 0 {
+			r.after, r.heldAt = 0, fmt.Sprint("Create ", r.names, "-", s.random.IntN(things))
+			s.provider.Always(r.heldAt, faulty.Hang)
+		}
 		s.start(r)
 		own := rand.New(rand.NewPCG(s.random.Uint64(), 0))
-		strikes.Go(func() { r.strike(own) })
+		strikes.Go(func() { r.strike(s.provider, own) })
 		runs = append(runs, r)
 	}
 	time.Sleep(s.moment() / 2)

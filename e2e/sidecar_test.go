@@ -97,8 +97,8 @@ func TestKilledApplyGetsOneCommentThroughAnOutageAndARestart(t *testing.T) {
 	}
 	comment := hub.Only("acme/infra", 7)
 	testenv.Contains(t, comment, "process-killed", "live/queue", "phase apply", "in flight: faulty_thing.slow",
-		"memory in use", "lock may still be held", "force-unlock")
-	testenv.Lacks(t, comment, "faulty_thing.done")
+		"memory in use", "`faulty_thing.slow` may exist", "`half-applied`")
+	testenv.Lacks(t, comment, "faulty_thing.done", "force-unlock") // a local state's lock ends with its process
 	if left, _ := filepath.Glob(s.Env.Get("TMPDIR") + "/*"); len(left) > 0 || provider.Count("Create slow") != 1 {
 		t.Errorf("the run left %v, and created %d times", left, provider.Count("Create slow"))
 	}

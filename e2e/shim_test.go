@@ -134,6 +134,11 @@ func TestAProgramNoticesThatItsReaderHasLeft(t *testing.T) {
 	const pipeline = `{ "$0" exec -- /bin/sh script; echo "returned $?" >&2; } | read -r line`
 	result := testenv.Start(t, s.Command("/bin/sh", "-c", pipeline, testenv.Tfwrap(t))).Wait()
 	testenv.Contains(t, result.Stdout, "returned 7")
+
+	s.Write("script", "while echo more; do :; done")
+	if got := testenv.Start(t, s.Command("/bin/sh", "-c", pipeline, testenv.Tfwrap(t))).Wait().Stdout; got != "returned 141\n" {
+		t.Errorf("want the shell's code for a broken pipe and nothing else, got %q", got)
+	}
 }
 
 func TestTheShimTellsAPinnedVersionWhileTheDownloadIsSlow(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"syscall"
 	"time"
 
 	"github.com/tfwrap/tfwrap/internal/attempt"
@@ -84,7 +85,8 @@ func (r *run) attempt(ctx context.Context, c command) (*result, error) {
 			r.record.redactor().Add(e.host.Secrets()...)
 		}
 		res.outcome = e.watcher.Finish()
-		if err == nil {
+		// A program that ends because its reader has left needs no diagnosis. A shell gives none either.
+		if err == nil && (!cmd.BreakPipes || res.Signal != syscall.SIGPIPE) {
 			r.explain(ctx, e, res)
 		}
 	})

@@ -130,6 +130,29 @@ func TestAPushOutdatesAPlanThatWasMadeWithoutAState(t *testing.T) {
 	}
 }
 
+func TestAPushDropsOnlyWhatItsApplyDeleted(t *testing.T) {
+	t.Parallel()
+	s, backend := testenv.New(t, testenv.Terraform), statebackend.New(t)
+	write := func(name, more string) {
+		s.Write("main.tf", backend.Block("prod")+fmt.Sprintf("resource \"terraform_data\" %q {\n%s\n}\n", name, more))
+	}
+	write("old", "")
+	s.Tfwrap("apply", "-auto-approve").Want(0)
+	// An interrupt makes Terraform try more than one write, and each raises the serial.
+	write("new", `provisioner "local-exec" { command = "kill -INT $PPID; exec sleep 60" }`)
+	backend.RefuseWrites("prod", true)
+	s.Tfwrap("apply", "-auto-approve").Want(1)
+	backend.RefuseWrites("prod", false)
+	write("other", "")
+	s.Bare("apply", "-auto-approve", "-target=terraform_data.other").Want(0)
+
+	refusal := unwrapped(s.Tfwrap("recover", "push").Want(1).Stderr)
+	testenv.Contains(t, refusal, "would drop terraform_data.other from", "lacks (terraform_data.new)", "--drop")
+	testenv.Contains(t, backend.State("prod"), `"other"`)
+	s.Tfwrap("recover", "push", "--drop").Want(0)
+	testenv.Lacks(t, backend.State("prod"), `"other"`)
+}
+
 func TestAStateThatWasOnlyPrintedIsRescued(t *testing.T) {
 	const encryption = `terraform {
   encryption {
@@ -367,6 +390,16 @@ func TestAKilledApplyLeavesItsOrphansAndItsLockOnRecord(t *testing.T) {
 			wantList(t, "maybe orphaned, as stored", h.applyReport().MaybeOrphaned, "faulty_thing.a", "faulty_thing.b")
 		})
 	}
+}
+
+func TestTerraformsOwnCrashLeavesWhatAKillDoes(t *testing.T) {
+	t.Parallel()
+	h := startHungApply(t, testenv.Terraform, true)
+	testenv.Must(t, syscall.Kill(h.terraform.PID, syscall.SIGABRT)) // Go's runtime prints the stacks, and exits with 2
+	h.job.Wait().Want(2)
+	wantFirstFinding(h.Sandbox, report.CoreCrash)
+	items := openItems(h.Sandbox, report.PossibleOrphans, report.DeadLock, report.HalfApplied)
+	wantList(t, "orphans", items[0].Resources, "faulty_thing.a", "faulty_thing.b")
 }
 
 func TestOnlyWhatALocalStateLacksIsAnOrphan(t *testing.T) {

@@ -71,7 +71,7 @@ func (r *run) explain(ctx context.Context, e *execution, res *result) {
 	signal := r.relay.Received()
 	stopped := signal != nil || res.timedOut
 	explained := crash.Explain(context.WithoutCancel(ctx), crash.Input{
-		Outcome: res.outcome, Signal: res.Signal, Interrupted: stopped, Failed: res.failed,
+		Outcome: res.outcome, Signal: res.Signal, Code: res.Code, Interrupted: stopped, Failed: res.failed,
 		Inv: e.inv, CLI: p.CLI, Env: e.env, Cwd: p.Cwd, Dir: p.Dir, Policy: p.Operator.Policy, FromOutput: fromOutput,
 		Conceal: func(text string) string { return redactor.Doubtful(text, doubt) },
 	})

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tfwrap/tfwrap/internal/child"
+	"github.com/tfwrap/tfwrap/internal/crash"
 	"github.com/tfwrap/tfwrap/internal/event"
 	"github.com/tfwrap/tfwrap/internal/journal"
 	"github.com/tfwrap/tfwrap/internal/planfile"
@@ -100,9 +101,8 @@ func (r *run) endTrail(e *execution, res *result) {
 	if e.trail == nil {
 		return
 	}
-	crashed := slices.ContainsFunc(res.findings, func(f report.Finding) bool { return f.Cause == report.CoreCrash })
 	result, err := e.trail.End(recovery.Ending{
-		Failed: res.failed, Killed: res.Signal != nil || crashed, Orphans: res.maybeOrphaned, Apply: res.apply,
+		Failed: res.failed, Killed: res.failed && crash.Died(res.Code, res.Signal, res.findings), Orphans: res.maybeOrphaned, Apply: res.apply,
 	})
 	r.record.stand(result.Standing)
 	for i := range res.findings {

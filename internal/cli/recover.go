@@ -13,6 +13,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/prepare"
 	"github.com/tfwrap/tfwrap/internal/publish"
 	"github.com/tfwrap/tfwrap/internal/recovery"
+	"github.com/tfwrap/tfwrap/internal/redact"
 	"github.com/tfwrap/tfwrap/internal/report"
 	"github.com/tfwrap/tfwrap/internal/tfargs"
 	"github.com/tfwrap/tfwrap/internal/tfstate"
@@ -53,7 +54,7 @@ plan, a dead run's lock. In a project's directory it lists that project's items,
 
 func (a *app) pushCommand() *cobra.Command {
 	var vars, varFiles []string
-	var vouched bool
+	var consent recovery.Consent
 	cmd := &cobra.Command{
 		Use:   "push [ID]",
 		Short: "Push a rescued state to its backend",
@@ -61,10 +62,11 @@ func (a *app) pushCommand() *cobra.Command {
 Run it in a checkout of the project, with credentials for its backend. It runs init if that is needed.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: a.recovering(func(ctx context.Context, r *recoverer, id string) error {
-			return r.push(ctx, id, variableOptions(vars, varFiles), vouched)
+			return r.push(ctx, id, variableOptions(vars, varFiles), consent)
 		}),
 	}
-	cmd.Flags().BoolVar(&vouched, "this-backend", false, "say that the state is this directory's, where tfwrap cannot tell")
+	cmd.Flags().BoolVar(&consent.ThisBackend, "this-backend", false, "say that the state is this directory's, where tfwrap cannot tell")
+	cmd.Flags().BoolVar(&consent.Drop, "drop", false, "let the backend's state lose objects that the apply is not known to have deleted")
 	cmd.Flags().StringArrayVar(&vars, "var", nil, "set a variable that OpenTofu's backend or encryption needs, as `NAME=VALUE`")
 	cmd.Flags().StringArrayVar(&varFiles, "var-file", nil, "read such variables from a `FILE`")
 	return cmd
@@ -114,9 +116,10 @@ func (a *app) recovering(do func(context.Context, *recoverer, string) error) fun
 	}
 }
 
+// warn makes no diagnosis, whose advice would be about Terraform.
 func (r *recoverer) warn(err error) {
 	if err != nil {
-		r.complain(err)
+		fmt.Fprintln(r.stderr, "tfwrap:", redact.New(r.env, tfargs.Invocation{}).Field(err.Error()))
 	}
 }
 
@@ -137,13 +140,13 @@ func (r *recoverer) dismiss(ctx context.Context, id string) error {
 	}
 	fmt.Fprintf(r.stdout, "Dismissed %s (%s).\n", closed.ID, closed.Kind)
 	if entry.StateFile != "" {
-		fmt.Fprintln(r.stdout, "Its rescued state is deleted, and applies are no longer refused.")
+		fmt.Fprintln(r.stdout, "Its rescued state is deleted, and no longer stops an apply.")
 	}
 	r.warn(r.publisher.Settle(ctx, []report.OpenItem{closed}))
 	return nil
 }
 
-func (r *recoverer) push(ctx context.Context, id string, variables []string, vouched bool) error {
+func (r *recoverer) push(ctx context.Context, id string, variables []string, consent recovery.Consent) error {
 	entry, err := r.store.Choose(id, report.UnsavedState, r.here)
 	if err != nil {
 		return err
@@ -161,7 +164,7 @@ func (r *recoverer) push(ctx context.Context, id string, variables []string, vou
 	defer project.Close()
 	command := project.StateCommand(project.Inv)
 	r.warn(r.store.Adopt(command)) // init may have told which backend an errored.tfstate belongs to
-	standing, err := r.store.Push(ctx, entry.ID, command.Backend, vouched)
+	standing, err := r.store.Push(ctx, entry.ID, command.Backend, consent)
 	if err != nil {
 		return err
 	}

@@ -19,7 +19,9 @@ import (
 type Input struct {
 	Outcome watch.Outcome
 	// Signal is the one that killed Terraform, or nil.
-	Signal              os.Signal
+	Signal os.Signal
+	// Code is its exit code.
+	Code                int
 	Interrupted, Failed bool
 	Inv                 tfargs.Invocation
 	CLI                 tfcli.CLI

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -14,9 +15,16 @@ import (
 	"github.com/tfwrap/tfwrap/internal/watch"
 )
 
+// Died reports whether a command that failed was ended before it could save the state and unlock it.
+// Terraform's own failure is exit code 1. Go's runtime exits with 2, as when memory runs out, and a
+// script around Terraform turns a signal into a higher code.
+func Died(code int, signal os.Signal, findings []report.Finding) bool {
+	return code > 1 || signal != nil || slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Cause == report.CoreCrash })
+}
+
 // orphans lists the resources that may have been created and are not in state.
 func orphans(ctx context.Context, in Input) []string {
-	killed := in.Signal != nil || slices.ContainsFunc(in.FromOutput, func(f report.Finding) bool { return f.Cause == report.CoreCrash })
+	killed := Died(in.Code, in.Signal, in.FromOutput)
 	abrupt := killed || in.Interrupted
 	// An error that the provider returned is its answer, and with it Terraform saves what there is.
 	suspects := filter(in.Outcome.Resources, func(r watch.Resource) bool {

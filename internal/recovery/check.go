@@ -72,10 +72,13 @@ func (s Store) adopt(c Command) (*item, error) {
 	sum, st := digest(data), c.start()
 	st.Run, st.Location.Name = "", c.Redact(c.Backend.Location.Name)
 	it := st.newItem(sum, report.UnsavedState)
-	it.Digest, it.Updated = sum, it.Opened
+	_, damage := tfstate.Parse(data)
+	it.Digest, it.Damaged, it.Updated = sum, damage != nil, it.Opened
 	if info, err := os.Stat(filepath.Join(st.WorkDir, erroredFile)); err == nil {
 		it.Opened = info.ModTime().UTC()
-		it.Location.Guessed = it.Location.Guessed || !c.Backend.WasInUse(info.ModTime())
+		if !c.Backend.WasInUse(info.ModTime()) { // it may be of another backend, or another workspace
+			it.Location.Guessed, it.Location.Workspace = true, ""
+		}
 	}
 	wanted := func() bool {
 		if _, err := os.Lstat(s.path("closed", sum)); err == nil {
@@ -114,7 +117,10 @@ func (s Store) compare(ctx context.Context, b tfstate.Backend, standing *Standin
 	for _, it := range items {
 		if it.Digest != "" {
 			rescued, err := s.rescued(ctx, b, it)
-			saved[it.ID] = err == nil && (sameSettings(it.Location, b.Location) || related(current, rescued)) && it.isIn(current, rescued)
+			// The states of neighbours often have the same ids, where those are names.
+			mayBeNeighbours := it.Run == "" && it.Location.Guessed && !current.Equal(rescued)
+			own := sameSettings(it.Location, b.Location) && !mayBeNeighbours || related(current, rescued)
+			saved[it.ID] = err == nil && own && it.isIn(current, rescued)
 		}
 	}
 	// What a running apply has created again is not marked as such until it ends.

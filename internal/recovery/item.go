@@ -70,6 +70,12 @@ func (it *item) describeUnsaved(dismiss string) {
 		it.Fix = "Do not apply: that would create things twice. Import what that apply created, and then:" + dismiss
 		return
 	}
+	if it.Damaged {
+		it.Summary = "an apply could not save its state, and the file that it left is cut off or damaged"
+		it.Fix = "Do not apply: that could create things twice. Import what that apply created. `tfwrap recover` names " +
+			"the copy of the file, which may show the ids. Then:" + dismiss
+		return
+	}
 	it.Summary = "the state of an apply was not saved to the backend; tfwrap keeps a copy, and refuses to apply until it is pushed"
 	it.Fix = "Correct what stopped the backend from taking the state. Then, in a checkout of this project and with the same " +
 		"TFWRAP_HOME, push the copy and make a new plan:\n  tfwrap recover push " + it.ID

@@ -46,6 +46,7 @@ var openings = []sign{
 	{"Error: Failed to persist state to backend", unsaved}, {"Error: Error releasing the state lock", lockKept},
 	{"Error: Plugin did not respond", cutOff}, {"Error: Plugin error", cutOff}, {"Error: Request cancelled", cutOff},
 	{"Interrupt received", cutOff}, {"Two interrupts received", aborted}, {"Error: ", failed},
+	{"Apply cancelled.", failed}, {"Destroy cancelled.", failed},
 }
 
 // steps follow an address.

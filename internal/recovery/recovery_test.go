@@ -91,6 +91,40 @@ func TestAStateThatWasCutOffHidesNoOrphan(t *testing.T) {
 	p.wantOpen("unsaved-state[t.a] possible-orphans[t.a]")
 }
 
+func TestABlankErroredStateIsNothingAndADamagedOneIsNotOfferedForAPush(t *testing.T) {
+	p := newProject(t)
+	p.write(erroredFile, "\r\n")
+	p.wantOpen("")
+	p.write(erroredFile, stateWith(2, "1")[:40])
+	p.wantOpen("unsaved-state[]")
+	it := p.store.At(p.command.Backend.Location)[0]
+	testenv.Contains(t, it.Fix, "recover dismiss "+it.ID)
+	testenv.Lacks(t, it.Summary+it.Fix, "push")
+}
+
+func TestAFoundStateCountsInEveryWorkspaceThatMayHaveWrittenIt(t *testing.T) {
+	p := newProject(t)
+	use := func(workspace string) {
+		p.command.Backend = tfstate.Locate(tfstate.Project{Cwd: p.dir, Env: []string{"TF_WORKSPACE=" + workspace}})
+	}
+	p.write(erroredFile, stateWith(2, "a-name"))
+	neighbour := strings.NewReplacer(`"l"`, `"another"`, `"id"`, `"size": 2, "id"`).Replace(stateWith(7, "a-name"))
+	p.write("terraform.tfstate.d/prod/terraform.tfstate", neighbour)
+	use("prod")
+	p.wantOpen("unsaved-state[]")
+	use("dev")
+	p.wantOpen("unsaved-state[]")
+	p.write("terraform.tfstate.d/dev/terraform.tfstate", stateWith(2, "a-name"))
+	p.wantOpen("")
+}
+
+func TestAnApplyThatIsDeclinedWithoutItsTfwrapLeavesNothing(t *testing.T) {
+	p := newProject(t)
+	p.command.Backend.Location.KeepsLocks = true
+	kill(p.begin("Plan: 1 to add\n  Enter a value: \nApply cancelled.\n"))
+	p.wantOpen("")
+}
+
 func TestALostUpdateIsNotTakenForSavedBecauseItsObjectExists(t *testing.T) {
 	p := newProject(t)
 	p.write("terraform.tfstate", stateWith(1, "1"))

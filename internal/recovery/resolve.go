@@ -1,6 +1,7 @@
 package recovery
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -106,19 +107,26 @@ func (s Store) closeID(id, resolution string) (closed report.OpenItem, err error
 	return closed, err
 }
 
+// Consent is what a person has said beyond asking for a push.
+type Consent struct {
+	// ThisBackend says that the directory's backend is the item's. It counts only where tfwrap is in doubt.
+	ThisBackend bool
+	// Drop says that the backend may lose objects which the apply is not known to have deleted.
+	Drop bool
+}
+
 // Push writes an item's rescued state to its own backend, which must be the one that b has, in
 // whichever workspace. The CLI checks lineage and serial, and is never forced. The item is closed only
-// once the backend is seen to hold the state. vouched is a person's word that b is the item's backend,
-// which counts only where tfwrap is in doubt.
-func (s Store) Push(ctx context.Context, id string, b tfstate.Backend, vouched bool) (Standing, error) {
+// once the backend is seen to hold the state.
+func (s Store) Push(ctx context.Context, id string, b tfstate.Backend, consent Consent) (Standing, error) {
 	it, open := s.read(id)
-	if !open || it.Digest == "" {
+	if !open || it.Digest == "" || it.Damaged {
 		return Standing{}, &report.Failure{Cause: report.StateNotSaved, Err: fmt.Errorf("item %s has no state to push", id), Fix: it.Fix}
 	}
 	if workspace := it.Location.Workspace; workspace != "" && workspace != b.Location.Workspace && !it.Location.Guessed {
 		b = b.InWorkspace(workspace)
 	}
-	if err := s.push(ctx, it, b, vouched); err != nil {
+	if err := s.push(ctx, it, b, consent); err != nil {
 		return Standing{}, err
 	}
 	closed, err := s.closeID(id, "pushed with `tfwrap recover push`")
@@ -131,7 +139,7 @@ func (s Store) Push(ctx context.Context, id string, b tfstate.Backend, vouched b
 	return standing, nil
 }
 
-func (s Store) push(ctx context.Context, it item, b tfstate.Backend, vouched bool) error {
+func (s Store) push(ctx context.Context, it item, b tfstate.Backend, consent Consent) error {
 	path := s.statePath(it.ID)
 	refuse := func(fix, format string, args ...any) error {
 		return &report.Failure{Cause: report.StateNotSaved, Err: fmt.Errorf(format, args...), Fix: fix}
@@ -148,17 +156,24 @@ func (s Store) push(ctx context.Context, it item, b tfstate.Backend, vouched boo
 	if err != nil {
 		return refuse(again, "nothing was pushed, since the rescued state cannot be read: %w", err)
 	}
-	if !it.Location.Is(b.Location) && !related(current, rescued) && !vouched {
+	if !it.Location.Is(b.Location) && !related(current, rescued) && !consent.ThisBackend {
 		return refuse("Initialise the backend that the apply used, and push again. If you are sure that it is this one:"+
 			"\n  tfwrap recover push --this-backend "+it.ID,
 			"nothing was pushed: tfwrap cannot prove that item %s belongs to %s, whose state has another lineage or none", it.ID, b.Location)
+	}
+	importInstead := fmt.Sprintf("Import what it lacks (%s), whose ids are in %s, and then:\n  tfwrap recover dismiss %s",
+		cmp.Or(strings.Join(current.Lacks(rescued), ", "), "nothing"), path, it.ID)
+	// Each write that failed has raised the rescued serial, so the CLI's check can miss a later write.
+	if dropped := it.drops(current, rescued); len(dropped) > 0 && !movedOn(current, rescued) && !consent.Drop {
+		return refuse("If another apply has created that since, the backend's state must stay. "+importInstead+
+			"\nIf it no longer exists, or is meant to leave the state:\n  tfwrap recover push --drop "+it.ID,
+			"nothing was pushed, since that would drop %s from the backend's state", strings.Join(dropped, ", "))
 	}
 
 	if !movedOn(current, rescued) || len(current.Lacks(rescued)) > 0 {
 		if err := b.Push(ctx, rescued); err != nil {
 			if movedOn(current, rescued) && len(current.Objects) > 0 {
-				again = fmt.Sprintf("The backend has been written to since, and tfwrap never forces a push. Import what it lacks (%s), "+
-					"whose ids are in %s. If nothing of that is needed:\n  tfwrap recover dismiss %s", strings.Join(current.Lacks(rescued), ", "), path, it.ID)
+				again = "The backend has been written to since, and tfwrap never forces a push. " + importInstead
 			}
 			return refuse(again, "the state was not pushed: %w", err)
 		}
@@ -180,6 +195,22 @@ func (s Store) push(ctx context.Context, it item, b tfstate.Backend, vouched boo
 		return refuse(again, "the state was pushed, but the item stays open, since that cannot be confirmed: %w", err)
 	}
 	return nil
+}
+
+// drops returns the addresses of the backend's objects that a push would take out of its state,
+// although the apply is not known to have deleted or replaced them.
+func (it item) drops(current, rescued tfstate.State) []string {
+	expected := map[string]bool{}
+	for _, address := range it.Touched {
+		address, _, _ = strings.Cut(address, " (deposed object ")
+		expected[address] = true
+	}
+	for _, object := range rescued.Objects {
+		if object.ID == "" { // a refresh is enough to make it look like another
+			expected[object.Address] = true
+		}
+	}
+	return slices.DeleteFunc(rescued.Lacks(current), func(address string) bool { return expected[address] })
 }
 
 func (it item) whereToPush() string {

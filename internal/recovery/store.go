@@ -55,7 +55,11 @@ type item struct {
 	CLI     string `json:"cli"`
 
 	// Digest is that of the rescued state, or "" if there was none to rescue.
-	Digest  string   `json:"digest,omitempty"`
+	Digest string `json:"digest,omitempty"`
+	// Damaged says that the copy is no whole state, and cannot be pushed.
+	Damaged bool `json:"damaged,omitempty"`
+	// Touched are the addresses that the apply began to create, change or delete.
+	Touched []string `json:"touched,omitempty"`
 	Orphans []orphan `json:"orphans,omitempty"`
 	// Compared says that the orphans have been looked for in the state, as the run left it.
 	Compared bool    `json:"compared,omitempty"`

@@ -1,6 +1,7 @@
 package recovery
 
 import (
+	"bytes"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
@@ -233,14 +234,16 @@ func removeTrail(dir string) {
 	_ = os.RemoveAll(dir)
 }
 
-// readErrored returns the content of errored.tfstate in dir, or nil. It follows no link.
+// readErrored returns the content of errored.tfstate in dir, or nil if that is blank. It follows no link.
 func readErrored(dir string) []byte {
 	path := filepath.Join(dir, erroredFile)
-	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
-	data, _ := os.ReadFile(path)
-	return data
+	if data, _ := os.ReadFile(path); len(bytes.TrimSpace(data)) > 0 {
+		return data
+	}
+	return nil
 }
 
 func digest(data []byte) string {

@@ -2,6 +2,7 @@ package recovery
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -20,6 +21,8 @@ type verdict struct {
 	creates []orphan
 	orphans []orphan
 	imports []string
+	// touched are the addresses at which a change began.
+	touched []string
 	// halfApplied says that changes are left to be made. undone are those that are known.
 	halfApplied bool
 	undone      []string
@@ -32,7 +35,7 @@ type verdict struct {
 func (st start) judge(a account, printed, errored []byte, lastSeen time.Time) verdict {
 	v := verdict{
 		passed: a.said[complete] && !a.saidAny(failed, unsaved), ended: a.ended(), partial: a.said[partial],
-		creates: a.creates, imports: a.imports,
+		creates: a.creates, imports: a.imports, touched: slices.Sorted(maps.Keys(a.unfinished)),
 		hadLock: st.Locks && a.worked(), keptLock: a.said[lockKept] || !a.ended() && (st.Applies || !a.said[planned]), lastSeen: lastSeen,
 	}
 	// A command that ended and said nothing of it has not written errored.tfstate: a neighbour has.
@@ -112,7 +115,7 @@ func (st start) left(trail string, v verdict) []item {
 	}
 	if v.unsaved {
 		add(report.UnsavedState, func(it *item) {
-			it.Digest = digest(v.state)
+			it.Digest, it.Damaged, it.Touched = digest(v.state), v.state != nil && !v.whole, v.touched
 			for _, o := range v.creates {
 				if o.Finished {
 					it.Resources = append(it.Resources, o.Address)

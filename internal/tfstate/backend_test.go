@@ -86,6 +86,79 @@ func TestWhichUsesHaveOneState(t *testing.T) {
 	}
 }
 
+func TestEachBackendIsKnownByTheSettingsThatLocateItsState(t *testing.T) {
+	dev := environ.Env{"TF_WORKSPACE=dev"}
+	const (
+		azure  = `"storage_account_name":"s","container_name":"c","key":"k"`
+		oci    = `"namespace":"n","bucket":"b"`
+		prefix = `"organization":"o","workspaces":{"name":null,"prefix":"app-"}`
+	)
+	cloudEnv := environ.Env{"TF_CLOUD_HOSTNAME=tfe.test", "TF_CLOUD_ORGANIZATION=o", "TF_WORKSPACE=w"}
+	for backend, c := range map[string]struct {
+		state      use
+		name       string
+		keepsLocks bool
+		// same are other spellings of the state, and others are its neighbours.
+		same, others []use
+	}{
+		"azurerm": {
+			use{config: azure + `,"access_key":"SECRET"`}, "s/c/k", true,
+			[]use{{config: azure + `,"environment":"public","sas_token":"SECRET"`}},
+			[]use{
+				{config: azure, env: dev}, {config: azure, env: environ.Env{"ARM_ENVIRONMENT=china"}},
+				{config: `"storage_account_name":"s","container_name":"d","key":"k"`},
+			},
+		},
+		"oss": {
+			use{config: `"bucket":"b","secret_key":"SECRET"`}, "b/env:/terraform.tfstate", false,
+			[]use{{config: `"bucket":"b","prefix":"./env:/","key":"terraform.tfstate"`}},
+			[]use{{config: `"bucket":"b"`, env: dev}, {config: `"bucket":"b","prefix":"p"`}},
+		},
+		"cos": {
+			use{config: `"bucket":"b","prefix":"p","secret_key":"SECRET"`}, "b/p/terraform.tfstate", true,
+			[]use{{config: `"bucket":"b","key":"p/terraform.tfstate"`}},
+			[]use{{config: `"bucket":"b","prefix":"p"`, env: dev}, {config: `"bucket":"b"`}},
+		},
+		"oci": {
+			use{config: oci + `,"key":"k","region":"r","private_key":"SECRET"`}, "n/b/k", true,
+			[]use{{config: oci, env: environ.Env{"OCI_key=k", "OCI_region=r"}}},
+			[]use{{config: oci + `,"key":"k","region":"r"`, env: dev}, {config: oci + `,"key":"k","region":"q"`}, {config: oci + `,"region":"r"`}},
+		},
+		"consul": {
+			use{config: `"address":"consul.test:8500","path":"p","access_token":"SECRET"`}, "consul.test:8500/p", false,
+			[]use{{config: `"path":"p"`, env: environ.Env{"CONSUL_HTTP_ADDR=http://consul.test:8500"}}},
+			[]use{
+				{config: `"address":"consul.test:8500","path":"p"`, env: dev}, {config: `"path":"p"`},
+				{config: `"address":"consul.test:8500","path":"p","datacenter":"east"`},
+			},
+		},
+		"remote": {
+			use{config: prefix + `,"token":"SECRET"`, env: dev}, "app.terraform.io/o/app-dev", true,
+			[]use{{config: `"organization":"o","workspaces":[{"name":"app-dev"}]`, env: environ.Env{"TF_CLOUD_HOSTNAME=tfe.test"}}},
+			[]use{{config: prefix, env: environ.Env{"TF_WORKSPACE=prod"}}, {config: prefix + `,"hostname":"tfe.test"`, env: dev}},
+		},
+		"cloud": {
+			use{config: `"hostname":"tfe.test","organization":"o","token":"SECRET","workspaces":{"name":"w"}`}, "tfe.test/o/w", true,
+			[]use{{config: `"workspaces":{"tags":["t"]}`, env: cloudEnv}, {config: `"workspaces":null`, env: cloudEnv}},
+			[]use{{config: `"organization":"p"`, env: cloudEnv}, {config: `"workspaces":{"name":"x"}`, env: cloudEnv[:2]}},
+		},
+	} {
+		t.Run(backend, func(t *testing.T) {
+			c.state.backend = backend
+			state := c.state.locate(t)
+			if state.Name != c.name || state.KeepsLocks != c.keepsLocks {
+				t.Errorf("the state is %+v", state)
+			}
+			for i, u := range append(c.same, c.others...) {
+				u.backend, u.dir = backend, "elsewhere"
+				if l, want := u.locate(t), i < len(c.same); l.Is(state) != want || l.MayBe(state) != want {
+					t.Errorf("%+v is the same state: want %v", u, want)
+				}
+			}
+		})
+	}
+}
+
 func TestObjectsAreComparedByID(t *testing.T) {
 	state := func(instances string) State {
 		s, err := Parse([]byte(`{"version":4,"resources":[{"module":"module.m","mode":"managed","type":"t","name":"n","instances":[` + instances + `]}]}`))

@@ -73,11 +73,11 @@ func addressOf(backend string, s settings, workspace string) (address, bool) {
 		a.name = []string{s.get("bucket"), cmp.Or(s.get("prefix"), prefix), cmp.Or(s.get("key"), "terraform.tfstate")}
 		a.keepsLocks = backend == "cos" || s.get("tablestore_table") != ""
 	case "oci":
-		a.name = []string{s.get("namespace"), s.get("bucket"), cmp.Or(s.get("key"), "terraform.tfstate")}
+		a.name = []string{s.get("namespace"), s.get("bucket"), cmp.Or(s.get("key", "OCI_key", "key"), "terraform.tfstate")}
 		if workspace != defaultWorkspace {
-			a.hidden = append(a.hidden, cmp.Or(s.get("workspace_key_prefix"), "tf-state-env"))
+			a.hidden = append(a.hidden, cmp.Or(s.get("workspace_key_prefix", "OCI_workspace_key_prefix", "workspace_key_prefix"), "tf-state-env"))
 		}
-		a.server = []string{s.get("region", "OCI_REGION")}
+		a.server = []string{s.get("region", "OCI_region", "region")}
 	case "http":
 		a = httpAddress(s.get("address", "TF_HTTP_ADDRESS"))
 		a.keepsLocks = s.get("lock_address", "TF_HTTP_LOCK_ADDRESS") != ""
@@ -92,6 +92,9 @@ func addressOf(backend string, s settings, workspace string) (address, bool) {
 		a.server = []string{hostOf(s.get("host", "KUBE_HOST"))}
 		a.unknownServer = a.server[0] == "" // a kubeconfig decides
 	case "remote", "cloud":
+		if backend == "remote" { // only the cloud block reads the environment
+			s.env = nil
+		}
 		a.name, a.hidden = []string{
 			cmp.Or(s.get("hostname", "TF_CLOUD_HOSTNAME"), "app.terraform.io"), s.get("organization", "TF_CLOUD_ORGANIZATION"),
 			cmp.Or(s.get("workspaces.name"), s.get("workspaces.prefix")+workspace),

@@ -288,6 +288,9 @@ func TestARescueThatFailsIsSaidAndStillStopsTheNextApply(t *testing.T) {
 	backend.RefuseWrites("prod", false)
 	s.Tfwrap("apply", "-auto-approve").Want(1)
 	wantFirstFinding(s, report.StateNotSaved, "was not started")
+	for _, args := range [][]string{{"recover"}, {"recover", "push"}} {
+		testenv.Contains(t, s.Tfwrap(args...).Want(1).Stderr, "tfwrap state push errored.tfstate")
+	}
 }
 
 func TestATerragruntUnitsStateIsRescuedAndPushed(t *testing.T) {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,6 +34,10 @@ plan, a dead run's lock. In a project's directory it lists that project's items,
 			if err != nil {
 				return err
 			}
+			if len(entries) == 0 && r.notKept != nil {
+				return r.notKept
+			}
+			r.warn(r.notKept)
 			listing := recovery.Listing{Schema: report.Schema, Items: entries}
 			if asJSON {
 				return report.WriteJSON(a.stdout, listing)
@@ -82,6 +87,8 @@ type recoverer struct {
 	here *tfstate.Location
 	// configured is false in a directory without Terraform files, such as a Terragrunt unit.
 	configured bool
+	// notKept tells of an errored.tfstate in the directory that is missing from the items.
+	notKept error
 }
 
 // recovering first takes in what killed runs have left, and an errored.tfstate in the directory.
@@ -110,7 +117,7 @@ func (a *app) recovering(do func(context.Context, *recoverer, string) error) fun
 		if r.configured = !project.Module.Empty; r.configured || project.IsUnit() {
 			command := project.StateCommand(project.Inv)
 			r.here = &command.Backend.Location
-			r.warn(r.store.Adopt(command))
+			r.notKept = r.store.Adopt(command)
 		}
 		return do(cmd.Context(), r, strings.Join(args, ""))
 	}
@@ -149,7 +156,7 @@ func (r *recoverer) dismiss(ctx context.Context, id string) error {
 func (r *recoverer) push(ctx context.Context, id string, variables []string, consent recovery.Consent) error {
 	entry, err := r.store.Choose(id, report.UnsavedState, r.here)
 	if err != nil {
-		return err
+		return cmp.Or(r.notKept, err)
 	}
 	inv := r.invocation(append([]string{"state", "pull"}, variables...)...)
 	if !r.configured { // Terragrunt's copy of the unit, for one
@@ -165,6 +172,9 @@ func (r *recoverer) push(ctx context.Context, id string, variables []string, con
 	command := project.StateCommand(project.Inv)
 	r.warn(r.store.Adopt(command)) // init may have told which backend an errored.tfstate belongs to
 	standing, err := r.store.Push(ctx, entry.ID, command.Backend, consent)
+	if failure, ok := errors.AsType[*report.Failure](err); ok { // the CLI's complaint may quote the backend's credentials
+		failure.Err = errors.New(command.Redact(failure.Err.Error()))
+	}
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package recovery
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,12 @@ import (
 
 	"github.com/tfwrap/tfwrap/internal/report"
 	"github.com/tfwrap/tfwrap/internal/tfstate"
+)
+
+// These are said of an errored.tfstate for which no item can be stored.
+const (
+	notKept    = "errored.tfstate holds a state that was not saved to the backend, and tfwrap cannot keep a copy of it"
+	pushByHand = "Push it, move the file out of the directory, and make a new plan:\n  tfwrap state push errored.tfstate"
 )
 
 // Check says how a state's items stand before a command. It takes in an errored.tfstate that lies in
@@ -23,11 +30,11 @@ func (s Store) Check(ctx context.Context, c Command) (Standing, error) {
 	sweepErr := s.Sweep()
 	found, adoptErr := s.adopt(c)
 	var standing Standing
-	compareErr := s.compare(ctx, c.Backend, &standing)
+	saved, compareErr := s.compare(ctx, c.Backend, &standing)
 	items, err := s.itemsAt(here)
+	items = slices.DeleteFunc(items, func(it item) bool { return saved[it.ID] }) // even if it could not be closed
 	if adoptErr != nil {
-		found.Summary = "errored.tfstate holds a state that was not saved to the backend, and tfwrap cannot keep a copy of it"
-		found.Fix = "Push it, move the file out of the directory, and make a new plan:\n  tfwrap state push errored.tfstate"
+		found.Summary, found.Fix = notKept, pushByHand
 		items = slices.Insert(items, 0, *found)
 	} else if found != nil { // nobody has been told of it, so nobody needs to hear that it is closed
 		standing.Closed = slices.DeleteFunc(standing.Closed, func(it report.OpenItem) bool { return it.ID == found.ID })
@@ -59,8 +66,10 @@ func (s Store) outwait(ctx context.Context, l tfstate.Location, limit time.Durat
 
 // Adopt opens an item for an errored.tfstate that is in the directory, unless it is known or was closed.
 func (s Store) Adopt(c Command) error {
-	_, err := s.adopt(c)
-	return err
+	if _, err := s.adopt(c); err != nil {
+		return &report.Failure{Cause: report.StateNotSaved, Err: fmt.Errorf("%s: %w", notKept, err), Fix: pushByHand}
+	}
+	return nil
 }
 
 // adopt also returns the item.
@@ -102,18 +111,19 @@ func (s Store) adopt(c Command) (*item, error) {
 }
 
 // compare closes the items that the backend's state shows to be dealt with. A backend that cannot be
-// read shows nothing, and the command that follows will say why.
-func (s Store) compare(ctx context.Context, b tfstate.Backend, standing *Standing) error {
+// read shows nothing, and the command that follows will say why. saved has the IDs of the rescued
+// states that the backend holds.
+func (s Store) compare(ctx context.Context, b tfstate.Backend, standing *Standing) (saved map[string]bool, err error) {
 	items, _ := s.itemsAt(b.Location)
 	items = slices.DeleteFunc(items, func(it item) bool { return it.Digest == "" && it.Kind != report.PossibleOrphans })
 	if len(items) == 0 {
-		return nil
+		return nil, nil
 	}
 	current, err := b.Read(ctx)
 	if err != nil {
-		return nil
+		return nil, nil
 	}
-	saved := map[string]bool{}
+	saved = map[string]bool{}
 	for _, it := range items {
 		if it.Digest != "" {
 			rescued, err := s.rescued(ctx, b, it)
@@ -125,7 +135,7 @@ func (s Store) compare(ctx context.Context, b tfstate.Backend, standing *Standin
 	}
 	// What a running apply has created again is not marked as such until it ends.
 	quiet := !s.applying(b.Location)
-	return s.locked(func() error {
+	return saved, s.locked(func() error {
 		var errs []error
 		for _, listed := range items {
 			switch it, open := s.read(listed.ID); {

@@ -125,6 +125,17 @@ func TestAnApplyThatIsDeclinedWithoutItsTfwrapLeavesNothing(t *testing.T) {
 	p.wantOpen("")
 }
 
+func TestAStateThatTheBackendHoldsStopsNothingThoughItsItemCannotBeClosed(t *testing.T) {
+	p := newProject(t)
+	p.write(erroredFile, stateWith(2, "1"))
+	p.wantOpen("unsaved-state[]")
+	p.write("terraform.tfstate", stateWith(2, "1"))
+	testenv.WriteFile(t, p.store.path("closed"), "a file is in the way")
+	if standing, err := p.store.Check(t.Context(), p.command); err == nil || len(standing.Open) > 0 {
+		t.Errorf("open: %+v, error: %v", standing.Open, err)
+	}
+}
+
 func TestALostUpdateIsNotTakenForSavedBecauseItsObjectExists(t *testing.T) {
 	p := newProject(t)
 	p.write("terraform.tfstate", stateWith(1, "1"))

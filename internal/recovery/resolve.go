@@ -131,10 +131,10 @@ func (s Store) Push(ctx context.Context, id string, b tfstate.Backend, consent C
 	}
 	closed, err := s.closeID(id, "pushed with `tfwrap recover push`")
 	if err != nil {
-		return Standing{}, err
+		return Standing{}, fmt.Errorf("the state was pushed, but its item could not be closed: %w", err)
 	}
 	standing := Standing{Closed: []report.OpenItem{closed}}
-	_ = s.compare(ctx, b, &standing) // the next plan does that too
+	_, _ = s.compare(ctx, b, &standing) // the next plan does that too
 	standing.Open = s.At(b.Location)
 	return standing, nil
 }

@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -50,6 +51,13 @@ func (c *leakCheck) wantNone(stderr string, secrets ...string) {
 	for _, entry := range entries {
 		if entry.Name() != "recovery" && entry.Name() != "store" { // the rescued states, and the providers' binaries
 			written = append(written, testenv.ReadTree(c.T, c.Home+"/"+entry.Name()))
+		}
+	}
+	for _, pattern := range []string{"*/*.json", "*/*/*.json", "running/*/notes"} { // all of recovery but the states
+		paths, _ := filepath.Glob(filepath.Join(c.Home, "recovery", pattern))
+		for _, path := range paths {
+			content, _ := os.ReadFile(path) // a trail may have ended since
+			written = append(written, string(content))
 		}
 	}
 	for _, name := range []string{"../report.json", "../summary.md"} {
@@ -363,33 +371,16 @@ resource "kubernetes_job_v1" "migrate" {
 }
 
 func TestAThrottledRunThatIsInterruptedNamesTheStatusAndNotTheAnswer(t *testing.T) {
-	c := newLeakCheck(t, testenv.Terraform, testenv.AWS4)
-	var requests atomic.Int32
-	aws := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		requests.Add(1)
-		w.WriteHeader(http.StatusServiceUnavailable)
-		fmt.Fprint(w, "<ErrorResponse><Error><Code>Throttling</Code><Message>Rate exceeded for walnut-cedar</Message></Error></ErrorResponse>")
-	}))
-	defer aws.Close()
-	c.Write("main.tf", fmt.Sprintf(`
-provider "aws" {
-  region     = "eu-west-1"
-  access_key = "test"
-  secret_key = "test"
-  endpoints { sts = %q }
-
-  skip_credentials_validation = true
-  skip_requesting_account_id  = true
-  skip_metadata_api_check     = true
-}
-data "aws_caller_identity" "x" {}`, aws.URL))
-	c.Tfwrap("init").Want(0)
+	c := newLeakCheck(t, testenv.Terraform)
+	provider := faulty.Use(c.Sandbox)
+	c.Write("main.tf", faulty.Require+`data "faulty_echo" "x" { name = "x" }`)
+	provider.Always("Read x", faulty.Throttled)
 	job := testenv.Start(t, c.Command(testenv.Tfwrap(t), "plan", "-no-color"))
-	testenv.Eventually(t, "the provider has tried again", func() bool { return requests.Load() > 1 })
+	provider.Await(faulty.Logged)
 	job.Signal(syscall.SIGINT)
 	job.Wait().Want(1)
 	wantFirstFinding(c.Sandbox, report.ProcessKilled, "last logged an error", "status 503")
-	testenv.Lacks(t, c.Report().Findings[0].Evidence[0], "walnut-cedar")
+	c.wantNone(job.Output(), "walnut-cedar")
 }
 
 func TestATimeLimitNamesTheProgramAndNotItsArguments(t *testing.T) {
@@ -427,5 +418,109 @@ resource "terraform_data" "new" {
 			c.fails([]string{"apply", "saved"}, "walnut", "hazelnut", "chestnut")
 			testenv.Contains(t, fmt.Sprint(c.Report().Findings), "Refused: kept")
 		})
+	}
+}
+
+// otherState is a state whose output db_password is the argument.
+const otherState = `{"version": 4, "serial": 1, "lineage": "x", "outputs": {"db_password": {"value": %q, "type": "string", "sensitive": true}}}`
+
+const readsOtherState = `
+data "terraform_remote_state" "db" {
+  backend = "local"
+  config  = { path = "other.tfstate" }
+}
+`
+
+func TestAnotherStatesPasswordIsNotQuoted(t *testing.T) {
+	c := newLeakCheck(t, testenv.Terraform, testenv.Random)
+	secrets := []string{"q7#Vx!2m(Rz&9Lp", "9f86d081884c7d659a2feaa0c55ad015", "3f2b8c1e-7a4d-4e9b-b1c6-5d8e2f0a9c37", "correct-horse-battery", "hunter2"}
+	c.Write("other.tfstate", fmt.Sprintf(otherState, strings.Join(secrets, " ")))
+	c.Write("main.tf", readsOtherState+`
+resource "random_id" "x" { byte_length = 2 }
+output "x" { value = data.terraform_remote_state.db.outputs.db_password + 1 }`)
+	c.fails([]string{"plan"}, secrets...)
+	testenv.Contains(t, fmt.Sprint(wantMode(c.Sandbox, report.Hosted).Findings), "Invalid operand", "outputs.db_password")
+}
+
+func TestCredentialsThatOnlyInitWasGivenAreNotQuoted(t *testing.T) {
+	c := newLeakCheck(t, testenv.Terraform)
+	var broken atomic.Bool
+	backend := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if broken.Load() || r.Method != http.MethodGet {
+			panic(http.ErrAbortHandler)
+		}
+		w.WriteHeader(http.StatusNotFound)
+	}))
+	defer backend.Close()
+	const secret = "correct-horse-battery"
+	c.Write("main.tf", "terraform {\n  backend \"http\" { retry_max = 0 }\n}\n"+`resource "terraform_data" "x" {}`)
+	c.Bare("init", "-backend-config=address="+backend.URL+"/state?code="+secret).Want(0)
+	c.fails([]string{"apply", "-auto-approve"}, secret)
+	pushed := c.Tfwrap("recover", "push").Want(1)
+	testenv.Contains(t, pushed.Stderr, "/state?code=***")
+	c.wantNone(pushed.Stderr, secret)
+
+	broken.Store(true)
+	c.wantNone(c.Tfwrap("state", "pull").Want(1).Stderr, secret)
+	testenv.Contains(t, fmt.Sprint(c.Report().Findings), "/state?code=***")
+}
+
+// Each run has an error that holds a secret of each origin, and a provider that has logged another.
+func TestNoOriginLeaksUnderAnyEnding(t *testing.T) {
+	const configuration = faulty.Require + readsOtherState + `
+variable "declared" { sensitive = true }
+variable "db_password" {}
+data "local_sensitive_file" "x" { filename = "key" }
+data "external" "leak" {
+  program = ["sh", "-c", "echo refused \"$@\" $SERVICE_TOKEN >&2; touch leaked; exit 1", "sh", var.declared, var.db_password,
+    sensitive(file("pin")), data.local_sensitive_file.x.content, data.terraform_remote_state.db.outputs.db_password]
+}
+data "faulty_echo" "x" { name = "x" }
+`
+	secrets := []string{"hunter2", "correct-horse-battery", "q7#Vx!2m(Rz&9Lp", "maple-aspen-rowan",
+		"9f86d081884c7d659a2feaa0c55ad015", "3f2b8c1e-7a4d-4e9b-b1c6-5d8e2f0a9c37", "walnut-cedar"}
+	endings := map[string]func(*testenv.Job){
+		"failure":    func(*testenv.Job) {},
+		"time limit": nil,
+		"interrupt":  func(job *testenv.Job) { job.Signal(syscall.SIGINT) },
+		"kill":       func(job *testenv.Job) { job.Signal(syscall.SIGKILL) },
+	}
+	for ending, end := range endings {
+		for _, command := range [][]string{{"plan", "-no-color"}, {"apply", "-no-color", "-auto-approve"}} {
+			if end == nil && command[0] == "apply" {
+				continue
+			}
+			t.Run(command[0]+" "+ending, func(t *testing.T) {
+				c := newLeakCheck(t, testenv.Terraform)
+				provider := faulty.Use(c.Sandbox, testenv.External, testenv.Local)
+				c.Write("main.tf", configuration)
+				c.Setenv("TF_VAR_declared", secrets[0])
+				c.Write("terraform.tfvars", fmt.Sprintf("db_password = %q", secrets[1]))
+				c.Write("pin", secrets[2])
+				c.Write("key", secrets[3])
+				c.Write("other.tfstate", fmt.Sprintf(otherState, secrets[4]))
+				c.Setenv("SERVICE_TOKEN", secrets[5])
+				provider.Always("Read x", faulty.Throttled)
+				if end == nil { // on a slow machine the limit comes first, and the run has less to hide
+					c.Tfwrap("init").Want(0)
+					withPolicy(c.Sandbox, `time_limits = { plan = "4s" }`)
+				}
+				job := testenv.Start(t, c.Command(testenv.Tfwrap(t), command...))
+				if end != nil {
+					provider.Await(faulty.Logged)
+					testenv.Eventually(t, "the program has failed", func() bool { return testenv.Exists(c.Path("leaked")) })
+					end(job)
+					provider.Heal("Read x")
+				}
+				job.Wait()
+				if ending == "failure" {
+					testenv.Contains(t, job.Output(), secrets[:6]...)
+				}
+				c.wantNone(job.Output(), secrets...)
+				if ending == "kill" {
+					c.wantNone(c.Tfwrap("recover").Want(0).Stderr, secrets...) // which reports the dead run
+				}
+			})
+		}
 	}
 }

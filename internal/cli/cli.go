@@ -78,7 +78,7 @@ func (a *app) dispatch(ctx context.Context, program string, args []string) (err 
 
 // complain prints an error of tfwrap's own, as a finding if its cause is known.
 func (a *app) complain(err error) {
-	findings := redact.New(a.env, tfargs.Invocation{}).Findings([]report.Finding{fault.Finding(err)})
+	findings := redact.ForRun(a.secretSources()).Findings([]report.Finding{fault.Finding(err)})
 	if _, known := errors.AsType[*report.Failure](err); !known && findings[0].Fix == "" {
 		fmt.Fprintln(a.stderr, "tfwrap:", findings[0].Summary)
 		return

@@ -48,6 +48,9 @@ const (
 	Stop      = "Stop"
 )
 
+// Logged is the point that Throttled reaches.
+const Logged = "Logged"
+
 // Fault is what the provider does at a point.
 type Fault string
 
@@ -62,6 +65,9 @@ const (
 	Kill Fault = "kill"
 	// Hang waits until the call is stopped or Heal is called.
 	Hang Fault = "hang"
+	// Throttled logs a refused request as the aws provider does, and then hangs. It reaches the point
+	// Logged once it has written more than a pipe holds, so its reader has seen some of that.
+	Throttled Fault = "throttled"
 	// Fail answers with an error.
 	Fail Fault = "fail"
 	// Print writes a line to os.Stderr, as an exec credential tool would, and goes on.

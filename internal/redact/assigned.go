@@ -5,24 +5,34 @@ import (
 	"strings"
 )
 
-// assignment matches a secret's name, a separator, and a value in double, single or no quotes.
-var assignment = lazy(`(?i)((?:secret|token|passw(?:or)?d|passphrase|[;_]pwd|_pass|` +
+const secretKey = `(?i)((?:secret|token|passw(?:or)?d|passphrase|[;_]pwd|_pass|` +
 	`(?:api|access|private|secret|account|client|signing|encryption|master|license|app)[_-]?key)` +
-	`(?:[_-]?(?:data|value|string|base64|pem|wo))?)["']?([ \t]*(?:=>|[=:])[ \t]*)` +
+	`(?:[_-]?(?:data|value|string|base64|pem|wo))?)`
+
+// assignment matches a secret's name, a separator, and a value in double, single or no quotes.
+var assignment = lazy(secretKey + `["']?([ \t]*(?:=>|[=:])[ \t]*)` +
 	`(?:"((?:[^"\\\n]|\\.)+)|'([^'\n]+)|([^\s"'\\&;,]+))`)
+
+// shownValue matches the line in which Terraform shows a reference's value: local.db.password is "…".
+var shownValue = lazy(`[.\[]"?[\w-]*` + secretKey + `(?:"\])? is "((?:[^"\\\n]|\\.)+)`)
 
 // notSecret matches what follows such a name in code and in messages: a reference, a call, a
 // placeholder, a path or a link.
 var notSecret = lazy(`^(?:(?:var|local|data|module|each|self|[a-z0-9]+_\w+)\.[\w.\[\]*-]*$|[\w.]*[(\[{<]|\$[{(]|\$[A-Z_]+$|` +
 	`(?:null|nil|true|false)$|[a-z]+://|arn:|[.~]*/[a-z.]+/|=)`)
 
-// assigned finds the values in key=value, "key": "value" and key: value.
+// assigned finds the values in key=value, "key": "value", key: value and x.key is "value".
 func assigned(v view, lower string) []span {
 	clues := []string{"secret", "token", "pass", "pwd", "key"}
 	if !slices.ContainsFunc(clues, func(clue string) bool { return strings.Contains(lower, clue) }) {
 		return nil
 	}
 	var spans []span
+	if strings.Contains(v.text, ` is "`) {
+		for _, m := range shownValue().FindAllStringSubmatchIndex(v.text, -1) {
+			spans = append(spans, v.original(span{m[4], m[5]}))
+		}
+	}
 	for _, m := range assignment().FindAllStringSubmatchIndex(v.text, -1) {
 		key, separator := span{m[2], m[3]}, v.text[m[4]:m[5]]
 		value, quoted := span{max(m[6], m[8]), max(m[7], m[9])}, m[10] < 0

@@ -44,6 +44,8 @@ func (r *Redactor) learnCommand(env environ.Env, inv tfargs.Invocation) {
 		name, value, _ := strings.Cut(entry, "=")
 		if variable, ok := strings.CutPrefix(name, "TF_VAR_"); ok {
 			r.given.learn(value, SecretName(variable))
+		} else if strings.HasPrefix(name, "TF_HTTP_") {
+			r.given.learnBackendSetting(name, value)
 		} else {
 			r.given.learnSetting(name, value)
 		}
@@ -77,6 +79,12 @@ func (x *index) learnSetting(name, value string) {
 func (x *index) learnBackendSetting(name, value string) {
 	if name != "key" && name != "workspace_key_prefix" { // these say where the state lies
 		x.learnSetting(name, value)
+	}
+	// A server may take its credential as a parameter of any name.
+	if address, err := url.Parse(value); err == nil && address.Host != "" {
+		for parameter, values := range address.Query() {
+			x.learn(values[0], SecretName(parameter))
+		}
 	}
 }
 

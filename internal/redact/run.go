@@ -60,6 +60,8 @@ func (r *Redactor) learnConfiguration(secrets tfmodule.Secrets) {
 		r.doubt = UnreadInput
 	case secrets.Unknown:
 		r.doubt = UnknownSecret
+	case secrets.RemoteState:
+		r.doubt = UnseenValues
 	}
 }
 

@@ -34,13 +34,32 @@ func TestARunLearnsEachConfigurationWhenMoreThanNamesAreWritten(t *testing.T) {
 	}
 }
 
+func TestAShownValueIsMaskedByItsName(t *testing.T) {
+	for text, want := range map[string]string{
+		`│ local.db_password is "correct horse"`: `│ local.db_password is "***"`,
+		`local.db["api_key"] is "hunter2"`:       `local.db["api_key"] is "***"`,
+		`each.key is "blue"`:                     `each.key is "blue"`,
+		`the token is "expired"`:                 `the token is "expired"`,
+	} {
+		if got := new(Redactor).String(text); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func TestTheDoubtOfARun(t *testing.T) {
+	const remoteState = `data "terraform_remote_state" "x" {}` + "\n"
 	for _, c := range []struct {
 		module         *tfmodule.Module
 		hosted, direct Doubt
 	}{
 		{load(t, `resource "aws_vpc" "x" {}`), NoDoubt, UnseenValues},
 		{load(t, `resource "random_password" "x" {}`), NoDoubt, UnknownSecret},
+		{load(t, `data "kubernetes_secret_v1" "x" {}`), NoDoubt, UnknownSecret},
+		{load(t, `data "local_sensitive_file" "x" {}`), NoDoubt, UnknownSecret},
+		{load(t, `ephemeral "random_password" "x" {}`), NoDoubt, UnknownSecret},
+		{load(t, remoteState+`locals { x = data.terraform_remote_state.x.outputs.vpc_id }`), UnseenValues, UnseenValues},
+		{load(t, remoteState+`locals { x = data.terraform_remote_state.x.outputs.db.password }`), UnknownSecret, UnknownSecret},
 		{load(t, `locals { x = sensitive(data.external.x.result) }`), UnknownSecret, UnknownSecret},
 		{load(t, `variable "typed_at_the_prompt" { sensitive = true }`), UnknownSecret, UnknownSecret},
 		{load(t, "", "-var-file=/dev/fd/63"), UnreadInput, UnreadInput},

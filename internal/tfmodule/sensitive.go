@@ -2,6 +2,7 @@ package tfmodule
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/tfwrap/tfwrap/internal/planfile"
 	"github.com/tfwrap/tfwrap/internal/tfargs"
@@ -25,13 +27,16 @@ type Secrets struct {
 	// and of provider and backend arguments whose names suggest a secret.
 	Sensitive []string
 	// Inputs are all the values in variables files and in a saved plan's variables, also those that
-	// another source overrides. Backend are those in the files of -backend-config.
+	// another source overrides. Backend are those in the files of -backend-config, and the URLs
+	// among the backend's arguments.
 	Inputs, Backend []Setting
 	// Unknown says that a sensitive value could not be worked out, and UnreadInput that a file of
 	// values could not be read, as when it is a pipe.
 	Unknown, UnreadInput bool
 	// Generates says that the configuration has a resource whose purpose is to make or fetch a secret.
 	Generates bool
+	// RemoteState says that it reads another state, whose values pass through no provider.
+	RemoteState bool
 }
 
 // Setting is one string of a file of values, under the nearest name that leads to it.
@@ -40,10 +45,12 @@ type Setting struct{ Name, Value string }
 // Secrets reads files and evaluates expressions each time that it is called.
 func (m *Module) Secrets() Secrets {
 	var found Secrets
+	found.RemoteState = slices.Contains(m.DataSourceTypes, "terraform_remote_state")
 	calls := map[string][]hclsyntax.Expression{}
 	for _, s := range m.scopes {
 		if _, parsed := calls[s.dir]; !parsed {
 			calls[s.dir] = sensitiveCalls(s.dir, m.eval.Tofu)
+			found.Unknown = found.Unknown || found.RemoteState && usesSecretOutput(s.dir, m.eval.Tofu)
 		}
 		found.addModule(s, calls[s.dir])
 	}
@@ -51,8 +58,9 @@ func (m *Module) Secrets() Secrets {
 		found.addByName(provider.Config)
 	}
 	if m.Backend != nil {
-		found.addByName(Of(cty.ObjectVal(m.Backend.Attrs)))
+		found.addBackend(cty.ObjectVal(m.Backend.Attrs))
 	}
+	found.addEncodedBackend(recordedBackend(m.eval.DataDir))
 	found.addFiles(m.scopes[0])
 	found.Generates = slices.ContainsFunc(slices.Concat(m.ResourceTypes, m.DataSourceTypes), generatesSecret)
 	found.Sensitive = sortedSet(found.Sensitive)
@@ -106,6 +114,52 @@ func (found *Secrets) addByName(arguments Value) {
 	})
 }
 
+func (found *Secrets) addBackend(arguments cty.Value) {
+	found.addByName(Of(arguments))
+	Of(arguments).Walk(func(path string, leaf Value) {
+		if text := leaf.String(); strings.Contains(text, "://") {
+			found.Backend = append(found.Backend, Setting{path, text})
+		}
+	})
+}
+
+func (found *Secrets) addEncodedBackend(config json.RawMessage) {
+	var arguments ctyjson.SimpleJSONValue
+	if json.Unmarshal(config, &arguments) == nil && !arguments.IsNull() {
+		found.addBackend(arguments.Value)
+	}
+}
+
+// recordedBackend returns the arguments that init has recorded. Later commands use those of its
+// -backend-config without being given them.
+func recordedBackend(dataDir string) json.RawMessage {
+	var record struct {
+		Backend struct{ Config json.RawMessage }
+	}
+	src, _ := ReadFile(filepath.Join(dataDir, "terraform.tfstate"))
+	_ = json.Unmarshal(src, &record) // the CLI uses nothing of one that cannot be read
+	return record.Backend.Config
+}
+
+var outputReference = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\.outputs(?:\.|\["|,\s*")([\w.-]+)`)
+})
+
+// usesSecretOutput reports whether a module refers to an output of another state whose name suggests
+// a secret. Terraform does not treat such a value as sensitive, even if that state does.
+func usesSecretOutput(dir string, tofu bool) bool {
+	entries, _ := os.ReadDir(dir)
+	for _, name := range configNames(entries, tofu) {
+		src, _ := ReadFile(filepath.Join(dir, name))
+		for _, reference := range outputReference().FindAllSubmatch(src, -1) {
+			if slices.ContainsFunc(strings.Split(string(reference[1]), "."), namesSecret) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // sensitiveCalls returns the arguments of sensitive(). It parses the files anew, because Load keeps
 // few of a resource's arguments.
 func sensitiveCalls(dir string, tofu bool) (marked []hclsyntax.Expression) {
@@ -149,6 +203,8 @@ func (found *Secrets) addFiles(root *scope) {
 		for name, value := range plannedVariables(path) {
 			found.Inputs = append(found.Inputs, settingsOf(name, Of(value))...)
 		}
+		settings, _ := planfile.ReadSettings(path)
+		found.addEncodedBackend(settings.Config)
 		values, whole := planfile.Sensitive(path, namesSecret)
 		found.Sensitive, found.Unknown = append(found.Sensitive, values...), found.Unknown || !whole
 	}
@@ -214,7 +270,9 @@ func namesSecret(name string) bool {
 }
 
 func generatesSecret(kind string) bool {
+	kind = strings.TrimSuffix(kind, "_v1")
 	return namesSecret(kind) && !strings.Contains(kind, "kms") ||
-		slices.Contains([]string{"random_string", "random_bytes", "aws_ssm_parameter", "sops_file"}, kind) ||
+		slices.Contains([]string{"random_string", "random_bytes", "aws_ssm_parameter", "sops_file", "sops_external", "tfe_outputs"}, kind) ||
+		strings.Contains(kind, "_sensitive_") ||
 		strings.HasSuffix(kind, "secret_version") || strings.HasPrefix(kind, "vault_") && strings.Contains(kind, "secret")
 }

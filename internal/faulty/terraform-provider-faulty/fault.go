@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 
@@ -15,6 +16,8 @@ import (
 
 const denial = "request failed with unretryable error https response error StatusCode: 403, AccessDeniedException: " +
 	"User: arn:aws:sts::111122223333:assumed-role/atlantis/x is not authorized to perform: faulty:Read on resource: *"
+
+const throttling = "<ErrorResponse><Error><Code>Throttling</Code><Message>Rate exceeded for walnut-cedar</Message></Error></ErrorResponse>"
 
 // reach records a point and suffers the fault, if any, that waits there.
 func reach(ctx context.Context, point string) (diags diag.Diagnostics) {
@@ -71,6 +74,14 @@ func suffer(ctx context.Context, fault, point string, lasts func() bool) error {
 	case "kill":
 		_ = syscall.Kill(os.Getpid(), syscall.SIGKILL)
 		time.Sleep(time.Hour)
+	case "throttled":
+		for range 100 {
+			tflog.Debug(ctx, "HTTP Response Received", map[string]any{
+				"http.status_code": 503, "http.response.body": throttling, "padding": strings.Repeat("x", 4<<10),
+			})
+		}
+		reach(ctx, "Logged")
+		fallthrough
 	case "hang":
 		for lasts() && ctx.Err() == nil {
 			time.Sleep(10 * time.Millisecond)

@@ -437,9 +437,9 @@ func TestAnotherStatesPasswordIsNotQuoted(t *testing.T) {
 	c.Write("other.tfstate", fmt.Sprintf(otherState, strings.Join(secrets, " ")))
 	c.Write("main.tf", readsOtherState+`
 resource "random_id" "x" { byte_length = 2 }
-output "x" { value = data.terraform_remote_state.db.outputs.db_password + 1 }`)
+output "x" { value = file(data.terraform_remote_state.db.outputs.db_password) }`)
 	c.fails([]string{"plan"}, secrets...)
-	testenv.Contains(t, fmt.Sprint(wantMode(c.Sandbox, report.Hosted).Findings), "Invalid operand", "outputs.db_password")
+	testenv.Contains(t, fmt.Sprint(wantMode(c.Sandbox, report.Hosted).Findings), "no file exists", "outputs.db_password")
 }
 
 func TestCredentialsThatOnlyInitWasGivenAreNotQuoted(t *testing.T) {

@@ -42,6 +42,11 @@ func (s secrecy) conceal(m match) match {
 	if doubt == redact.Unquotable {
 		return m.unquoted("The output has")
 	}
+	if s.redactor != nil {
+		for _, line := range m.Lines {
+			s.redactor.LearnShown(line.Text)
+		}
+	}
 	m.Diagnostic = m.Rewritten(func(text string, isCode bool) string {
 		switch {
 		case s.redactor == nil:

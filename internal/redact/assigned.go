@@ -2,6 +2,7 @@ package redact
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -44,6 +45,18 @@ func assigned(v view, lower string) []span {
 		}
 	}
 	return spans
+}
+
+// LearnShown learns the values that Terraform shows under a secret's name, since the rest of its error
+// may repeat them without that name.
+func (r *Redactor) LearnShown(text string) {
+	for _, m := range shownValue().FindAllStringSubmatch(text, -1) {
+		value, err := strconv.Unquote(`"` + m[2] + `"`)
+		if err != nil {
+			value = m[2]
+		}
+		r.Add(value)
+	}
 }
 
 // bareSecret tells an unquoted value from the prose of "failed to get token: connection refused".

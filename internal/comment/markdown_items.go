@@ -63,7 +63,7 @@ func (i Item) footer() string {
 	if i.Run != "" {
 		text += " · left by run " + code(i.Run)
 	}
-	if i.Pull.Number != 0 {
+	if i.Run != "" && i.Pull.Number != 0 {
 		text += " of " + code(fmt.Sprintf("%s#%d", i.Pull.Repo, i.Pull.Number))
 	}
 	if i.Unrecorded {

@@ -38,10 +38,6 @@ type sign struct {
 	word word
 }
 
-// isError reports whether a sign begins an error. Outside -json, errors come after all steps, and
-// their text may be anything, such as a command's output with a secret before ": Creating...".
-func (s sign) isError() bool { return strings.HasPrefix(s.text, "Error: ") }
-
 // openings begin a line. The first that fits counts.
 var openings = []sign{
 	{"Apply complete! ", complete}, {"Destroy complete! ", complete},
@@ -79,13 +75,10 @@ func keeperScript() string {
 		if s.word == unsaved {
 			action = "; conclude" // now, since the clone may be deleted the moment Terraform ends
 		}
-		if s.isError() {
-			action += "; erred=$plain"
-		}
 		fmt.Fprintf(&cases, "'%s'*) note %s%s ;;\n", s.text, s.word, action)
 	}
 	for _, s := range steps {
-		fmt.Fprintf(&cases, "*'%[1]s'*) [ -n \"$erred\" ] || note \"%[2]s ${line%%%%'%[1]s'*}\" ;;\n", s.text, s.word)
+		fmt.Fprintf(&cases, "*'%[1]s'*) note \"%[2]s ${line%%%%'%[1]s'*}\" ;;\n", s.text, s.word)
 	}
 	return `
 trail=$1 errored=$2
@@ -96,14 +89,14 @@ conclude() {
 		mv "$trail/copying" "$trail/` + erroredFile + `" && sync "$trail/` + erroredFile + `"
 }
 observe() {
-	colour=$(printf '\033[') printing= erred= plain=yes
+	colour=$(printf '\033[') printing=
 	while IFS= read -r line; do
 		case $printing$line in
 		'` + stateStart + `'*) printing=yes; keep '{'; keep "$line"; continue ;;
 		'yes}'*) printing=; keep '}'; continue ;;
 		'yes '*) keep "$line"; continue ;;
 		'{'*'` + encryptedField + `'* | '{'*'` + jsonDump + `'*) keep "$line"; continue ;;
-		'{"@level"'*) plain= line=${line#*'` + jsonMessage + `'} ;;
+		'{"@level"'*) line=${line#*'` + jsonMessage + `'} ;;
 		' '*) continue ;;
 		esac
 		while case $line in *"$colour"*) ;; *) false ;; esac; do

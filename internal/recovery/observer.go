@@ -32,8 +32,6 @@ type observer struct {
 	printed strings.Builder
 	// locked is set once Terraform has failed to get the lock.
 	locked bool
-	// erred is set once an error has begun, after which nothing is a step.
-	erred bool
 }
 
 func (o *observer) line(raw []byte) {
@@ -41,8 +39,8 @@ func (o *observer) line(raw []byte) {
 	if o.collectState(line) {
 		return
 	}
-	detail, isJSON := "", strings.HasPrefix(line, `{"@level"`)
-	if isJSON {
+	detail := ""
+	if strings.HasPrefix(line, `{"@level"`) {
 		var message struct {
 			Text       string `json:"@message"`
 			Diagnostic struct{ Detail string }
@@ -60,12 +58,8 @@ func (o *observer) line(raw []byte) {
 	for _, s := range openings {
 		if strings.HasPrefix(line, s.text) {
 			o.trail.note(s.word, "")
-			o.erred = o.erred || s.isError() && !isJSON
 			return
 		}
-	}
-	if o.erred {
-		return
 	}
 	for _, s := range steps {
 		if address, rest, found := strings.Cut(line, s.text); found {

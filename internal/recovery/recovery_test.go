@@ -187,23 +187,6 @@ func TestTheKeeperTakesTheNotesThatTfwrapWould(t *testing.T) {
 	}
 }
 
-func TestTheTextOfAnErrorIsNoStep(t *testing.T) {
-	for output, want := range map[string]string{
-		"t.a: Creating...\nError: local-exec provisioner error\nlogin hunter2: Creating...\n" + notSaved:             "creating t.a\nfailed\nunsaved\n",
-		`{"@level":"error","@message":"Error: x"}` + "\n" + `{"@level":"info","@message":"t.b: Creating..."}` + "\n": "failed\ncreating t.b\n",
-	} {
-		trail := newProject(t).begin("")
-		script, args, _ := trail.Keeper()
-		cmd := exec.Command(testenv.System(t, "sh"), append([]string{"-c", script + "observe", "sh"}, args...)...)
-		cmd.Stdin = strings.NewReader(output)
-		testenv.Run(t, cmd)
-		own, kept := newProject(t).begin(output).notes.String(), string(stored{dir: trail.dir()}.read(notesFile))
-		if own != want || kept != want {
-			t.Errorf("tfwrap noted %q and the keeper %q, want %q", own, kept, want)
-		}
-	}
-}
-
 func TestOnlyTheLockThatADeadRunTookIsCalledItsOwn(t *testing.T) {
 	from := time.Date(2026, 1, 2, 3, 0, 0, 0, time.UTC)
 	dead := holder{Host: "runner", Command: "destroy", From: from, Until: from.Add(time.Minute)}

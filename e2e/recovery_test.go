@@ -169,9 +169,10 @@ func TestAStateThatWasOnlyPrintedIsRescued(t *testing.T) {
 		cli         testenv.CLI
 		config, arg string
 	}{
-		"in colour": {testenv.Terraform157, "", "-compact-warnings"},
-		"as JSON":   {testenv.Terraform, "", "-json"},
-		"encrypted": {testenv.Tofu, encryption, "-no-color"},
+		"in colour":   {testenv.Terraform157, "", "-compact-warnings"},
+		"as JSON":     {testenv.Terraform, "", "-json"},
+		"on one line": {testenv.Tofu, "", "-no-color"},
+		"encrypted":   {testenv.Tofu, encryption, "-no-color"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -62,8 +62,9 @@ const (
 	// provisioner follows the address in a line of a provisioner's own output.
 	provisioner = "-exec): "
 	// A printed state is JSON from its first column on, never coloured by line, boxed or wrapped.
-	// OpenTofu's encrypted one, and the one in -json output, are each a single line.
+	// OpenTofu's, encrypted or not, and the one in -json output, are each a single line.
 	stateStart, encryptedField, jsonDump = `  "version": 4,`, `"encrypted_data":"`, jsonMessage + "Emergency state dump"
+	compactStart                         = `{"version":4,`
 )
 
 // keeperScript is observer in the shell's language, with $1 the trail and $2 errored.tfstate.
@@ -78,11 +79,15 @@ func keeperScript() string {
 		fmt.Fprintf(&cases, "'%s'*) note %s%s ;;\n", s.text, s.word, action)
 	}
 	for _, s := range steps {
-		fmt.Fprintf(&cases, "*'%[1]s'*) note \"%[2]s ${line%%%%'%[1]s'*}\" ;;\n", s.text, s.word)
+		fmt.Fprintf(&cases, "*'%[1]s'*) step %[2]s \"${line%%%%'%[1]s'*}\" ;;\n", s.text, s.word)
 	}
 	return `
 trail=$1 errored=$2
 note() { printf '%s\n' "$1" >>"$trail/` + notesFile + `"; }
+step() {
+	name=${2%%\[*}
+	case ${name%% (deposed *} in *' '*) ;; *.*) note "$1 $2" ;; esac
+}
 keep() { printf '%s\n' "$1" >>"$trail/` + printedFile + `"; }
 conclude() {
 	[ -f "$errored" ] && [ ! -L "$errored" ] && cat "$errored" >"$trail/copying" &&
@@ -95,7 +100,7 @@ observe() {
 		'` + stateStart + `'*) printing=yes; keep '{'; keep "$line"; continue ;;
 		'yes}'*) printing=; keep '}'; continue ;;
 		'yes '*) keep "$line"; continue ;;
-		'{'*'` + encryptedField + `'* | '{'*'` + jsonDump + `'*) keep "$line"; continue ;;
+		'` + compactStart + `'* | '{'*'` + encryptedField + `'* | '{'*'` + jsonDump + `'*) keep "$line"; continue ;;
 		'{"@level"'*) line=${line#*'` + jsonMessage + `'} ;;
 		' '*) continue ;;
 		esac

@@ -62,11 +62,18 @@ func (o *observer) line(raw []byte) {
 		}
 	}
 	for _, s := range steps {
-		if address, rest, found := strings.Cut(line, s.text); found {
+		if address, rest, found := strings.Cut(line, s.text); found && isAddress(address) {
 			o.step(s.word, address, rest)
 			return
 		}
 	}
+}
+
+// isAddress tells a step from a line of an error that quotes a program, which may hold a secret.
+func isAddress(text string) bool {
+	name, _, _ := strings.Cut(text, "[")
+	name, _, _ = strings.Cut(name, " (deposed ")
+	return strings.Contains(name, ".") && !strings.Contains(name, " ")
 }
 
 func (o *observer) step(w word, address, rest string) {
@@ -91,7 +98,8 @@ func (o *observer) collectState(line string) bool {
 	case printing && strings.HasPrefix(line, "}"):
 		o.trail.keepPrinted(o.printed.String() + "}\n")
 		o.printed.Reset()
-	case strings.HasPrefix(line, "{") && (strings.Contains(line, encryptedField) || strings.Contains(line, jsonDump)):
+	case strings.HasPrefix(line, compactStart),
+		strings.HasPrefix(line, "{") && (strings.Contains(line, encryptedField) || strings.Contains(line, jsonDump)):
 		o.trail.keepPrinted(line + "\n")
 	default:
 		return false

@@ -168,10 +168,12 @@ func TestTheKeeperTakesTheNotesThatTfwrapWould(t *testing.T) {
 	output := "\x1b[0m\x1b[1mt.a: Refreshing state... [id=0]\x1b[0m\n      + text = \"t.x: Creating...\"\nPlan: 1 to add\n" +
 		"\x1b[0m\x1b[1mt.a: Creating...\x1b[0m\x1b[0m\r\nt.a (local-exec): t.y: Creating...\nt.a: Creation complete after 1s\n" +
 		`{"@level":"info","@message":"t.b[\"a \u003e *\"]: Creating...","type":"apply_start"}` + "\nt.c: Destroying... [id=3]\n" +
+		"t.d (deposed object 1a): Destroying...\nOutput: login hunter2: Creating...\nhunter2: Creating...\n" +
 		stateWith(1, "1") + "\x1b[31m│\x1b[0m \x1b[0m\x1b[1m\x1b[31mError: \x1b[0m\x1b[0m\x1b[1mFailed to persist state to backend\x1b[0m\n"
 	own := newProject(t).begin(output)
 	want := readAccount(own.notes.String(), nil)
-	if !slices.Equal(want.creates, []orphan{{Address: "t.a", Finished: true, Replaces: true}, {Address: `t.b["a > *"]`}}) || !want.said[unsaved] {
+	if !slices.Equal(want.creates, []orphan{{Address: "t.a", Finished: true, Replaces: true}, {Address: `t.b["a > *"]`}}) || !want.said[unsaved] ||
+		want.unfinished["t.d (deposed object 1a)"] != 1 {
 		t.Errorf("tfwrap noted %+v", want)
 	}
 	for _, shell := range []string{"sh", "bash"} {
@@ -184,6 +186,18 @@ func TestTheKeeperTakesTheNotesThatTfwrapWould(t *testing.T) {
 		if got := kept.account(); fmt.Sprint(got) != fmt.Sprint(want) || string(printedState(kept.read(printedFile))) != stateWith(1, "1") {
 			t.Errorf("%s noted %+v, want %+v, and kept %s", shell, got, want, kept.read(printedFile))
 		}
+	}
+}
+
+func TestTheKeeperKeepsAStateThatIsPrintedOnOneLine(t *testing.T) {
+	state := strings.Join(strings.Fields(stateWith(1, "1")), "") + "\n"
+	trail := newProject(t).begin("")
+	script, args, _ := trail.Keeper()
+	cmd := exec.Command(testenv.System(t, "sh"), append([]string{"-c", script + "observe", "sh"}, args...)...)
+	cmd.Stdin = strings.NewReader(state)
+	testenv.Run(t, cmd)
+	if got := printedState(stored{dir: trail.dir()}.read(printedFile)); string(got) != state {
+		t.Errorf("it kept %s", got)
 	}
 }
 

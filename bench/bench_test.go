@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tfwrap/tfwrap/internal/testenv"
+	"github.com/tfwrap/tfwrap/internal/test/testenv"
 )
 
 func TestTheTableHoldsMediansOfSumsAndTheirRatios(t *testing.T) {

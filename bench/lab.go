@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfwrap/tfwrap/internal/environ"
+	"github.com/tfwrap/tfwrap/internal/sys/environ"
 )
 
 // The contenders. Terragrunt and tfwrap both run Terraform.

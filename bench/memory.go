@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tfwrap/tfwrap/internal/proc"
+	"github.com/tfwrap/tfwrap/internal/sys/proc"
 )
 
 const sampleEvery = 40 * time.Millisecond

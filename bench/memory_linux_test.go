@@ -4,7 +4,7 @@ import (
 	"os/exec"
 	"testing"
 
-	"github.com/tfwrap/tfwrap/internal/testenv"
+	"github.com/tfwrap/tfwrap/internal/test/testenv"
 )
 
 func TestMemoryCountsTheProcessesBeneath(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tfwrap/tfwrap/internal/environ"
-	"github.com/tfwrap/tfwrap/internal/lockfile"
+	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/terraform/lockfile"
 )
 
 // cost is what one command took, together with all that it started.

@@ -14,13 +14,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tfwrap/tfwrap/internal/home"
-	"github.com/tfwrap/tfwrap/internal/journal"
-	"github.com/tfwrap/tfwrap/internal/journal/journaltest"
-	"github.com/tfwrap/tfwrap/internal/report"
-	"github.com/tfwrap/tfwrap/internal/standin/github"
-	"github.com/tfwrap/tfwrap/internal/testenv"
-	"github.com/tfwrap/tfwrap/internal/testenv/companion"
+	"github.com/tfwrap/tfwrap/internal/config"
+	"github.com/tfwrap/tfwrap/internal/record/journal"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/test/journaltest"
+	"github.com/tfwrap/tfwrap/internal/test/standin/github"
+	"github.com/tfwrap/tfwrap/internal/test/testenv"
+	"github.com/tfwrap/tfwrap/internal/test/testenv/companion"
 )
 
 // prometheus is a real server that scrapes one target, with the project's alerts.
@@ -82,14 +82,14 @@ func TestEachAlertFollowsItsFault(t *testing.T) {
 	s.Setenv("TFWRAP_CONFIG", s.Write("operator.hcl", `pins {
   provider "hashicorp/null" { version = "3.3.0" } # which the sandbox's mirror lacks
 }`))
-	j := journal.Open(home.Dir(s.Home).Journal())
+	j := journal.Open(config.Home(s.Home).Journal())
 	journaltest.Add(t, j, journaltest.Plan(time.Now()))
 	sidecar := companion.Start(t, s.Command(testenv.Tfwrap(t)))
 	p := startPrometheus(t, sidecar.URL)
 	p.await("TfwrapChoreFailing")
 
 	// No run has ended, so these alerts come from the items alone, and end with them.
-	items := filepath.Join(home.Dir(s.Home).Recovery(), "open")
+	items := filepath.Join(config.Home(s.Home).Recovery(), "open")
 	for _, kind := range []report.OpenKind{report.UnsavedState, report.PossibleOrphans} {
 		testenv.WriteFile(t, filepath.Join(items, string(kind), "item.json"), fmt.Sprintf(`{"format": 1, "id": %[1]q, "kind": %[1]q}`, kind))
 	}

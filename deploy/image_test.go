@@ -11,12 +11,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tfwrap/tfwrap/internal/home"
-	"github.com/tfwrap/tfwrap/internal/journal"
-	"github.com/tfwrap/tfwrap/internal/journal/journaltest"
-	"github.com/tfwrap/tfwrap/internal/testenv"
-	"github.com/tfwrap/tfwrap/internal/testenv/companion"
-	"github.com/tfwrap/tfwrap/internal/testenv/family"
+	"github.com/tfwrap/tfwrap/internal/config"
+	"github.com/tfwrap/tfwrap/internal/record/journal"
+	"github.com/tfwrap/tfwrap/internal/test/journaltest"
+	"github.com/tfwrap/tfwrap/internal/test/testenv"
+	"github.com/tfwrap/tfwrap/internal/test/testenv/companion"
+	"github.com/tfwrap/tfwrap/internal/test/testenv/family"
 )
 
 const atlantisUID, atlantisGID = 100, 1000
@@ -105,7 +105,7 @@ func checkRuntime(b buildah) {
 	}))
 
 	volume := filepath.Join(b.dir, "volume")
-	killed := journaltest.Kill(t, journal.Open(home.Dir(volume).Journal()), journaltest.Plan(time.Now()), journal.Progress{})
+	killed := journaltest.Kill(t, journal.Open(config.Home(volume).Journal()), journaltest.Plan(time.Now()), journal.Progress{})
 	testenv.Must(t, filepath.Walk(volume, func(path string, _ fs.FileInfo, _ error) error {
 		return os.Chown(path, atlantisUID, atlantisGID)
 	}))

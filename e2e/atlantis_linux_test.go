@@ -10,8 +10,8 @@ import (
 
 	gogithub "github.com/google/go-github/v60/github"
 
-	"github.com/tfwrap/tfwrap/internal/standin/github"
-	"github.com/tfwrap/tfwrap/internal/testenv"
+	"github.com/tfwrap/tfwrap/internal/test/standin/github"
+	"github.com/tfwrap/tfwrap/internal/test/testenv"
 )
 
 // These tests run conda-forge's Atlantis 0.9.0, or the binary that TFWRAP_TEST_ATLANTIS names.

@@ -9,8 +9,8 @@ import (
 
 	gogithub "github.com/google/go-github/v60/github"
 
-	"github.com/tfwrap/tfwrap/internal/testenv"
-	"github.com/tfwrap/tfwrap/internal/testenv/companion"
+	"github.com/tfwrap/tfwrap/internal/test/testenv"
+	"github.com/tfwrap/tfwrap/internal/test/testenv/companion"
 )
 
 func TestAtlantisLosesNoStateThatS3Refused(t *testing.T) {

@@ -23,9 +23,9 @@ import (
 	gogithub "github.com/google/go-github/v60/github"
 	"golang.org/x/sys/unix"
 
-	"github.com/tfwrap/tfwrap/internal/comment"
-	"github.com/tfwrap/tfwrap/internal/standin/github"
-	"github.com/tfwrap/tfwrap/internal/testenv"
+	"github.com/tfwrap/tfwrap/internal/publish/comment"
+	"github.com/tfwrap/tfwrap/internal/test/standin/github"
+	"github.com/tfwrap/tfwrap/internal/test/testenv"
 )
 
 const (

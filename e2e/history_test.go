@@ -13,8 +13,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/tfwrap/tfwrap/internal/standin/registry"
-	"github.com/tfwrap/tfwrap/internal/testenv"
+	"github.com/tfwrap/tfwrap/internal/test/standin/registry"
+	"github.com/tfwrap/tfwrap/internal/test/testenv"
 )
 
 // stepsInHistory is long enough for several inits and applies, and short enough to read after a failure.

@@ -15,11 +15,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tfwrap/tfwrap/internal/faulty"
-	"github.com/tfwrap/tfwrap/internal/lockfile"
-	"github.com/tfwrap/tfwrap/internal/proc"
-	"github.com/tfwrap/tfwrap/internal/report"
-	"github.com/tfwrap/tfwrap/internal/testenv"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/proc"
+	"github.com/tfwrap/tfwrap/internal/terraform/lockfile"
+	"github.com/tfwrap/tfwrap/internal/test/faulty"
+	"github.com/tfwrap/tfwrap/internal/test/testenv"
 )
 
 // hostedStack uses real protocol 5 providers and the protocol 6 one, with aliases and a module.

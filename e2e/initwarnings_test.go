@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tfwrap/tfwrap/internal/lockfile"
-	"github.com/tfwrap/tfwrap/internal/standin/registry"
-	"github.com/tfwrap/tfwrap/internal/testenv"
+	"github.com/tfwrap/tfwrap/internal/terraform/lockfile"
+	"github.com/tfwrap/tfwrap/internal/test/standin/registry"
+	"github.com/tfwrap/tfwrap/internal/test/testenv"
 )
 
 var (

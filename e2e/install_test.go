@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tfwrap/tfwrap/internal/standin/registry"
-	"github.com/tfwrap/tfwrap/internal/standin/releases"
-	"github.com/tfwrap/tfwrap/internal/testenv"
+	"github.com/tfwrap/tfwrap/internal/test/standin/registry"
+	"github.com/tfwrap/tfwrap/internal/test/standin/releases"
+	"github.com/tfwrap/tfwrap/internal/test/testenv"
 )
 
 // lockedTo returns a lock file that has the zip of one platform alone.

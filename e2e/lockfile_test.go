@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tfwrap/tfwrap/internal/lockfile"
-	"github.com/tfwrap/tfwrap/internal/providers"
-	"github.com/tfwrap/tfwrap/internal/standin/registry"
-	"github.com/tfwrap/tfwrap/internal/testenv"
+	"github.com/tfwrap/tfwrap/internal/terraform/datadir"
+	"github.com/tfwrap/tfwrap/internal/terraform/lockfile"
+	"github.com/tfwrap/tfwrap/internal/test/standin/registry"
+	"github.com/tfwrap/tfwrap/internal/test/testenv"
 )
 
 // lockTwins are two copies of a project: the bare CLI initialises one, and tfwrap the other.
@@ -88,7 +88,7 @@ func (w lockTwins) supplied(step string, args ...string) {
 
 // installedPackages returns the programs that the project has of the providers in its lock file.
 func installedPackages(s *testenv.Sandbox) (programs []string) {
-	packages, err := providers.Installed(s.Dir, s.Path(".terraform"))
+	packages, err := datadir.Installed(s.Dir, s.Path(".terraform"))
 	testenv.Must(s.T, err)
 	for _, pkg := range packages {
 		programs = append(programs, strings.TrimPrefix(pkg.Binary, s.Dir))

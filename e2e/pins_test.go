@@ -7,10 +7,10 @@ import (
 	"runtime"
 	"testing"
 
-	"github.com/tfwrap/tfwrap/internal/report"
-	"github.com/tfwrap/tfwrap/internal/standin/registry"
-	"github.com/tfwrap/tfwrap/internal/standin/releases"
-	"github.com/tfwrap/tfwrap/internal/testenv"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/test/standin/registry"
+	"github.com/tfwrap/tfwrap/internal/test/standin/releases"
+	"github.com/tfwrap/tfwrap/internal/test/testenv"
 )
 
 // withReleaseSite gives a sandbox an operator's file that takes both CLIs from a loopback site, and

@@ -9,9 +9,9 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/tfwrap/tfwrap/internal/faulty"
-	"github.com/tfwrap/tfwrap/internal/report"
-	"github.com/tfwrap/tfwrap/internal/testenv"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/test/faulty"
+	"github.com/tfwrap/tfwrap/internal/test/testenv"
 )
 
 const countedProgram = `data "external" "counted" { program = ["sh", "-c", "echo ran >> runs; echo {}"] }` + "\n"

@@ -15,12 +15,12 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/tfwrap/tfwrap/internal/comment"
-	"github.com/tfwrap/tfwrap/internal/faulty"
-	"github.com/tfwrap/tfwrap/internal/report"
-	"github.com/tfwrap/tfwrap/internal/standin/github"
-	"github.com/tfwrap/tfwrap/internal/testenv"
-	"github.com/tfwrap/tfwrap/internal/testenv/cluster"
+	"github.com/tfwrap/tfwrap/internal/publish/comment"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/test/faulty"
+	"github.com/tfwrap/tfwrap/internal/test/standin/github"
+	"github.com/tfwrap/tfwrap/internal/test/testenv"
+	"github.com/tfwrap/tfwrap/internal/test/testenv/cluster"
 )
 
 // leakCheck is a sandbox with a pull request, and a search of all that tfwrap writes there.

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tfwrap/tfwrap/internal/faulty"
-	"github.com/tfwrap/tfwrap/internal/report"
-	"github.com/tfwrap/tfwrap/internal/standin/releases"
-	"github.com/tfwrap/tfwrap/internal/testenv"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/test/faulty"
+	"github.com/tfwrap/tfwrap/internal/test/standin/releases"
+	"github.com/tfwrap/tfwrap/internal/test/testenv"
 )
 
 // installShim puts a shim first on PATH, and returns the function that runs one of its names.

@@ -3,7 +3,7 @@ package e2e
 import (
 	"testing"
 
-	"github.com/tfwrap/tfwrap/internal/testenv"
+	"github.com/tfwrap/tfwrap/internal/test/testenv"
 )
 
 func TestATerminalShowsWhatTheBareCommandShows(t *testing.T) {

@@ -6,17 +6,17 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tfwrap/tfwrap/internal/lockfile"
-	"github.com/tfwrap/tfwrap/internal/providers"
-	"github.com/tfwrap/tfwrap/internal/report"
-	"github.com/tfwrap/tfwrap/internal/standin/registry"
-	"github.com/tfwrap/tfwrap/internal/testenv"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/terraform/datadir"
+	"github.com/tfwrap/tfwrap/internal/terraform/lockfile"
+	"github.com/tfwrap/tfwrap/internal/test/standin/registry"
+	"github.com/tfwrap/tfwrap/internal/test/testenv"
 )
 
 // onlyPackage returns the one provider of a project.
-func onlyPackage(s *testenv.Sandbox, dir string) providers.Package {
+func onlyPackage(s *testenv.Sandbox, dir string) datadir.Package {
 	s.T.Helper()
-	packages, err := providers.Installed(s.Path(dir), s.Path(filepath.Join(dir, ".terraform")))
+	packages, err := datadir.Installed(s.Path(dir), s.Path(filepath.Join(dir, ".terraform")))
 	if err != nil || len(packages) != 1 || packages[0].Binary == "" {
 		s.T.Fatalf("installed: %+v, %v", packages, err)
 	}

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tfwrap/tfwrap/internal/report"
+	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/policy"
 )
 

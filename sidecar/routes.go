@@ -13,17 +13,16 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"golang.org/x/sys/unix"
 
+	"github.com/tfwrap/tfwrap/internal/cli/history"
 	"github.com/tfwrap/tfwrap/internal/config"
-	"github.com/tfwrap/tfwrap/internal/history"
-	"github.com/tfwrap/tfwrap/internal/home"
-	"github.com/tfwrap/tfwrap/internal/journal"
-	"github.com/tfwrap/tfwrap/internal/metrics"
-	"github.com/tfwrap/tfwrap/internal/pages"
 	"github.com/tfwrap/tfwrap/internal/prepare"
-	"github.com/tfwrap/tfwrap/internal/recovery"
+	"github.com/tfwrap/tfwrap/internal/record/journal"
+	"github.com/tfwrap/tfwrap/internal/record/recovery"
+	"github.com/tfwrap/tfwrap/internal/sidecar/metrics"
+	"github.com/tfwrap/tfwrap/internal/sidecar/pages"
 )
 
-func routes(dir home.Dir, index *history.Index, registry *prometheus.Registry, guard pages.Guard) http.Handler {
+func routes(dir config.Home, index *history.Index, registry *prometheus.Registry, guard pages.Guard) http.Handler {
 	registry.MustRegister(collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	items := recovery.Open(dir).Items
 	registry.MustRegister(metrics.OpenItems(items))
@@ -45,7 +44,7 @@ func routes(dir home.Dir, index *history.Index, registry *prometheus.Registry, g
 
 // usable is all that readiness asks. A sidecar that is not ready takes its whole pod out of service,
 // which must not follow from trouble with GitHub or a download.
-func usable(dir home.Dir) error {
+func usable(dir config.Home) error {
 	if err := os.MkdirAll(dir.Journal(), 0o700); err != nil {
 		return err
 	}

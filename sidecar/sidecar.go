@@ -15,10 +15,10 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/tfwrap/tfwrap/internal/history"
-	"github.com/tfwrap/tfwrap/internal/journal"
+	"github.com/tfwrap/tfwrap/internal/cli/history"
 	"github.com/tfwrap/tfwrap/internal/prepare"
-	"github.com/tfwrap/tfwrap/internal/upkeep"
+	"github.com/tfwrap/tfwrap/internal/record/journal"
+	"github.com/tfwrap/tfwrap/internal/sidecar/upkeep"
 )
 
 // stopWithin is well inside the 10 s that Docker allows by default. Every write is atomic, so work

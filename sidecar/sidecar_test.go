@@ -15,18 +15,18 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus/testutil/promlint"
 
-	"github.com/tfwrap/tfwrap/internal/environ"
-	"github.com/tfwrap/tfwrap/internal/home"
-	"github.com/tfwrap/tfwrap/internal/journal"
-	"github.com/tfwrap/tfwrap/internal/journal/journaltest"
-	"github.com/tfwrap/tfwrap/internal/testenv"
+	"github.com/tfwrap/tfwrap/internal/config"
+	"github.com/tfwrap/tfwrap/internal/record/journal"
+	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/test/journaltest"
+	"github.com/tfwrap/tfwrap/internal/test/testenv"
 	"github.com/tfwrap/tfwrap/sidecar"
 )
 
 // pod is a TFWRAP_HOME, and the sidecar beside it.
 type pod struct {
 	t       testing.TB
-	home    home.Dir
+	home    config.Home
 	journal *journal.Journal
 	env     environ.Env
 	// everywhere makes the listener claim every interface. It is on loopback all the same.
@@ -37,7 +37,7 @@ type pod struct {
 }
 
 func newPod(t testing.TB) *pod {
-	dir := home.Dir(filepath.Join(t.TempDir(), "home"))
+	dir := config.Home(filepath.Join(t.TempDir(), "home"))
 	return &pod{t: t, home: dir, journal: journal.Open(dir.Journal()), env: environ.Env{"TFWRAP_HOME=" + string(dir)}}
 }
 

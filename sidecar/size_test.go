@@ -5,10 +5,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tfwrap/tfwrap/internal/journal/journaltest"
-	"github.com/tfwrap/tfwrap/internal/proc"
-	"github.com/tfwrap/tfwrap/internal/testenv"
-	"github.com/tfwrap/tfwrap/internal/testenv/companion"
+	"github.com/tfwrap/tfwrap/internal/sys/proc"
+	"github.com/tfwrap/tfwrap/internal/test/journaltest"
+	"github.com/tfwrap/tfwrap/internal/test/testenv"
+	"github.com/tfwrap/tfwrap/internal/test/testenv/companion"
 )
 
 type page struct{ name, path string }

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfwrap/tfwrap/internal/report"
-	"github.com/tfwrap/tfwrap/internal/testenv"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/test/testenv"
 )
 
 // recoverIn runs `tfwrap recover` in a project's directory, or with "." outside all of them.

@@ -14,11 +14,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tfwrap/tfwrap/internal/faulty"
-	"github.com/tfwrap/tfwrap/internal/home"
-	"github.com/tfwrap/tfwrap/internal/journal"
-	"github.com/tfwrap/tfwrap/internal/proc"
-	"github.com/tfwrap/tfwrap/internal/testenv"
+	"github.com/tfwrap/tfwrap/internal/config"
+	"github.com/tfwrap/tfwrap/internal/record/journal"
+	"github.com/tfwrap/tfwrap/internal/sys/proc"
+	"github.com/tfwrap/tfwrap/internal/test/faulty"
+	"github.com/tfwrap/tfwrap/internal/test/testenv"
 )
 
 const projects = 4
@@ -200,7 +200,7 @@ func (s *soak) checkNothingIsLeft() {
 // checkReports wants each failed run in the journal and on its pull request. A full disk may leave
 // room for neither, and the report is then in the run's own output.
 func (s *soak) checkReports(runs []*run, diskWasFull bool) {
-	j := journal.Open(home.Dir(s.Home).Journal())
+	j := journal.Open(config.Home(s.Home).Journal())
 	s.settles(func() (missing []string) {
 		recorded, completed := map[int]bool{}, map[int]bool{}
 		ids, _ := j.IDs()

@@ -11,13 +11,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tfwrap/tfwrap/internal/faulty"
-	"github.com/tfwrap/tfwrap/internal/journal"
-	"github.com/tfwrap/tfwrap/internal/standin/github"
-	"github.com/tfwrap/tfwrap/internal/standin/registry"
-	"github.com/tfwrap/tfwrap/internal/standin/statebackend"
-	"github.com/tfwrap/tfwrap/internal/testenv"
-	"github.com/tfwrap/tfwrap/internal/testenv/companion"
+	"github.com/tfwrap/tfwrap/internal/record/journal"
+	"github.com/tfwrap/tfwrap/internal/test/faulty"
+	"github.com/tfwrap/tfwrap/internal/test/standin/github"
+	"github.com/tfwrap/tfwrap/internal/test/standin/registry"
+	"github.com/tfwrap/tfwrap/internal/test/standin/statebackend"
+	"github.com/tfwrap/tfwrap/internal/test/testenv"
+	"github.com/tfwrap/tfwrap/internal/test/testenv/companion"
 )
 
 const (

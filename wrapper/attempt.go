@@ -8,13 +8,15 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/tfwrap/tfwrap/internal/attempt"
-	"github.com/tfwrap/tfwrap/internal/child"
-	"github.com/tfwrap/tfwrap/internal/diagnose"
-	"github.com/tfwrap/tfwrap/internal/host"
-	"github.com/tfwrap/tfwrap/internal/recovery"
-	"github.com/tfwrap/tfwrap/internal/report"
-	"github.com/tfwrap/tfwrap/internal/watch"
+	"github.com/tfwrap/tfwrap/internal/execute/child"
+	"github.com/tfwrap/tfwrap/internal/execute/providerhost"
+	"github.com/tfwrap/tfwrap/internal/execute/watch"
+	"github.com/tfwrap/tfwrap/internal/explain"
+	"github.com/tfwrap/tfwrap/internal/explain/diagnose"
+	"github.com/tfwrap/tfwrap/internal/record/recovery"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
 )
 
 const (
@@ -28,9 +30,9 @@ const (
 type execution struct {
 	command
 	watcher  *watch.Watcher
-	host     *host.Host // nil in direct mode
+	host     *providerhost.Host // nil in direct mode
 	scanners []*diagnose.Scanner
-	tail     attempt.Tail
+	tail     explain.Tail
 	trail    *recovery.Trail // nil for a command that uses no state
 	// waiting is what the command was waiting for when it was interrupted.
 	waiting string
@@ -46,7 +48,7 @@ func (r *run) attempt(ctx context.Context, c command) (*result, error) {
 	cmd := child.Command{
 		Path: c.path, Args: c.inv.Args, Env: c.env, Dir: p.Cwd, Stdin: c.streams.stdin,
 		Aftercare:  child.Aftercare{TempDir: p.RunDir, Locks: r.heldLocks()},
-		BreakPipes: c.inv.Is(execCommand), // a Terraform beneath the program has a tfwrap of its own
+		BreakPipes: c.inv.Has(args.RunsProgram), // a Terraform beneath the program has a tfwrap of its own
 	}
 	var refusal error
 	if guard(r.streams.notes, func() { refusal = r.beginTrail(ctx, e) }); refusal != nil {
@@ -100,7 +102,7 @@ func (r *run) attempt(ctx context.Context, c command) (*result, error) {
 // connect leads the command's output past the observers, and reports whether it could.
 func (e *execution) connect(cmd *child.Command) bool {
 	s := e.streams
-	if stdin, _ := s.stdin.(*os.File); e.inv.Is("console") && stdin != nil && child.IsTerminal(stdin) {
+	if stdin, _ := s.stdin.(*os.File); e.inv.Has(args.EditsLines) && stdin != nil && environ.IsTerminal(stdin) {
 		// Its line editor needs the input and the output to be one terminal.
 		cmd.Stdout, cmd.Stderr = child.Output{Dest: s.stdout.Dest}, child.Output{Dest: s.stderr.Dest}
 		return false
@@ -125,16 +127,16 @@ func (e *execution) connect(cmd *child.Command) bool {
 // arrangeProviders hosts the providers if that is safe, and otherwise listens to their log.
 func (r *run) arrangeProviders(ctx context.Context, e *execution, cmd *child.Command, res *result) {
 	p := r.project
-	if e.inv.Is(execCommand) {
+	if e.inv.Has(args.RunsProgram) {
 		res.modeReason = "another program runs Terraform"
 		return
 	}
-	if !e.inv.StartsProviders() {
+	if !e.inv.Has(args.StartsProviders) {
 		res.modeReason = "the command starts no provider"
 		return
 	}
 	if res.modeReason = e.direct; e.direct == "" {
-		hosted, err := host.Start(ctx, host.Options{
+		hosted, err := providerhost.Start(ctx, providerhost.Options{
 			Env: e.env, Cwd: p.Cwd, Dir: p.Dir, DataDir: p.DataDir, RunDir: p.RunDir, Memo: p.Home.Memo(),
 			Inv: e.inv, CLI: p.CLI, Module: p.Module, Policy: p.Operator.Policy, Events: e.watcher.Observe,
 			Ledger: e.ledger, StartFirst: e.startFirst,
@@ -185,7 +187,7 @@ func (r *run) supervise(ctx context.Context, e *execution, pid int, ended <-chan
 			}
 			if !res.timedOut {
 				e.waiting, res.timedOut = e.watcher.Waiting(), true
-				if e.inv.Is("init", "plan", "validate", "show") {
+				if e.inv.Has(args.Abortable) {
 					limit = time.After(readGrace)
 				}
 			}

@@ -7,18 +7,18 @@ import (
 	"time"
 
 	"github.com/tfwrap/tfwrap/internal/atlantis"
-	"github.com/tfwrap/tfwrap/internal/attempt"
-	"github.com/tfwrap/tfwrap/internal/environ"
-	"github.com/tfwrap/tfwrap/internal/fault"
-	"github.com/tfwrap/tfwrap/internal/host"
-	"github.com/tfwrap/tfwrap/internal/report"
-	"github.com/tfwrap/tfwrap/internal/tfargs"
+	"github.com/tfwrap/tfwrap/internal/execute/gate"
+	"github.com/tfwrap/tfwrap/internal/execute/providerhost"
+	"github.com/tfwrap/tfwrap/internal/explain/diagnose"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
 )
 
 // command is a program that is about to be attempted.
 type command struct {
 	path    string
-	inv     tfargs.Invocation
+	inv     args.Invocation
 	env     environ.Env
 	streams streams
 	// deadline is when the operator's time limit ends, or zero.
@@ -26,15 +26,15 @@ type command struct {
 	// direct, if set, is why the providers may not be hosted.
 	direct string
 	// gate is nil if no second attempt can follow. ledger and startFirst are for hosted providers.
-	gate       *attempt.Gate
-	ledger     *host.Ledger
+	gate       *gate.Gate
+	ledger     *providerhost.Ledger
 	startFirst bool
 }
 
 // execute runs the user's command.
 func (r *run) execute(ctx context.Context) (err error) {
 	var res *result
-	if r.inv.Is(execCommand) {
+	if r.inv.Has(args.RunsProgram) {
 		res, err = r.program(ctx)
 	} else {
 		res, err = r.terraform(ctx, r.inv, r.streams)
@@ -43,7 +43,7 @@ func (r *run) execute(ctx context.Context) (err error) {
 		return err
 	}
 	if r.step != nil && atlantis.RefusedToSavePlan(res.findings) {
-		res.findings = []report.Finding{fault.Finding(atlantis.ErrRemoteOperations())}
+		res.findings = []report.Finding{diagnose.OwnFailure(atlantis.ErrRemoteOperations())}
 	}
 	if note := r.project.CLI.Note; note != "" && len(res.findings) > 0 && res.findings[0].Cause == report.CoreVersion {
 		res.findings[0].Evidence = append(res.findings[0].Evidence, "tfwrap could not install a better one: "+note)
@@ -52,7 +52,7 @@ func (r *run) execute(ctx context.Context) (err error) {
 	return r.record.adopt(res)
 }
 
-func (r *run) newCommand(path string, inv tfargs.Invocation, s streams) command {
+func (r *run) newCommand(path string, inv args.Invocation, s streams) command {
 	c := command{path: path, inv: inv, env: r.project.Env, streams: s}
 	if limit := r.project.Operator.Policy.TimeLimits[inv.Command]; limit > 0 {
 		c.deadline = time.Now().Add(limit)
@@ -61,10 +61,10 @@ func (r *run) newCommand(path string, inv tfargs.Invocation, s streams) command 
 }
 
 // terraform runs a command of the CLI, and again for as long as that is safe and may help.
-func (r *run) terraform(ctx context.Context, inv tfargs.Invocation, s streams) (*result, error) {
+func (r *run) terraform(ctx context.Context, inv args.Invocation, s streams) (*result, error) {
 	c := r.newCommand(r.project.CLI.Path, inv, s)
 	once := r.attempt
-	if inv.Is("init") && !inv.Informational() {
+	if inv.Has(args.Installs) && !inv.Informational() {
 		once = r.withStore
 	}
 	repeats := r.newRepeats(&c)
@@ -74,7 +74,7 @@ func (r *run) terraform(ctx context.Context, inv tfargs.Invocation, s streams) (
 
 	var setbacks []report.Finding
 	for number := 1; ; number++ {
-		c.ledger = &host.Ledger{}
+		c.ledger = &providerhost.Ledger{}
 		res, err := once(ctx, c)
 		if err != nil {
 			return nil, err
@@ -98,7 +98,7 @@ func (r *run) terraform(ctx context.Context, inv tfargs.Invocation, s streams) (
 }
 
 // setback is what remains in the report of an attempt that was repeated.
-func setback(inv tfargs.Invocation, res *result) report.Finding {
+func setback(inv args.Invocation, res *result) report.Finding {
 	finding := res.findings[0]
 	finding.Severity = report.Warning
 	finding.Summary = fmt.Sprintf("%s was run again because %s", inv.Command, finding.Summary)

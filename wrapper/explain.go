@@ -11,15 +11,16 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/tfwrap/tfwrap/internal/child"
-	"github.com/tfwrap/tfwrap/internal/crash"
-	"github.com/tfwrap/tfwrap/internal/fault"
-	"github.com/tfwrap/tfwrap/internal/nested"
-	"github.com/tfwrap/tfwrap/internal/preflight"
-	"github.com/tfwrap/tfwrap/internal/probe"
-	"github.com/tfwrap/tfwrap/internal/redact"
-	"github.com/tfwrap/tfwrap/internal/report"
-	"github.com/tfwrap/tfwrap/internal/watch"
+	"github.com/tfwrap/tfwrap/internal/endpoint/probe"
+	"github.com/tfwrap/tfwrap/internal/execute/child"
+	"github.com/tfwrap/tfwrap/internal/execute/nested"
+	"github.com/tfwrap/tfwrap/internal/explain/crash"
+	"github.com/tfwrap/tfwrap/internal/explain/diagnose"
+	"github.com/tfwrap/tfwrap/internal/prepare/preflight"
+	"github.com/tfwrap/tfwrap/internal/record/outcome"
+	"github.com/tfwrap/tfwrap/internal/record/redact"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
 )
 
 // result is how a command ended, and why.
@@ -31,7 +32,7 @@ type result struct {
 	modeReason       string
 	// doubt, if set, is why a hosted attempt cannot be trusted.
 	doubt   string
-	outcome watch.Outcome
+	outcome outcome.Outcome
 
 	findings      []report.Finding
 	maybeOrphaned []string
@@ -42,7 +43,7 @@ type result struct {
 func ownFailure(err error) *result {
 	return &result{
 		Result: child.Result{Code: 1}, failed: true, mode: report.Direct,
-		findings: []report.Finding{fault.Finding(err)},
+		findings: []report.Finding{diagnose.OwnFailure(err)},
 	}
 }
 
@@ -77,7 +78,7 @@ func (r *run) explain(ctx context.Context, e *execution, res *result) {
 	})
 	res.findings, res.maybeOrphaned, res.apply = explained.Findings, explained.MaybeOrphaned, explained.Apply
 	if !res.failed {
-		if e.host != nil && e.inv.Is("plan") {
+		if e.host != nil && e.inv.Has(args.Previews) {
 			res.findings = append(res.findings, preflight.Recheck(ctx, p.Preflight(), e.configured(), r.record.Findings)...)
 		}
 		return
@@ -108,10 +109,10 @@ func (r *run) explain(ctx context.Context, e *execution, res *result) {
 // doubt says how far a command's output may hold secrets that the redactor does not know.
 func (r *run) doubt(e *execution) redact.Doubt {
 	switch {
-	case e.inv.Is("init") && len(e.inv.OneShotFiles(r.project.Dir)) == 0: // it computes no value
+	case e.inv.Has(args.Installs) && len(e.inv.OneShotFiles(r.project.Dir)) == 0: // it computes no value
 		return redact.NoDoubt
-	case !e.inv.Is(execCommand):
-		return r.record.redactor().Doubt(e.host != nil || !e.inv.StartsProviders())
+	case !e.inv.Has(args.RunsProgram):
+		return r.record.redactor().Doubt(e.host != nil || !e.inv.Has(args.StartsProviders))
 	case nested.AnyFailed(r.project.RunDir): // only that run knew its secrets, and it has told of its errors
 		return redact.Unquotable
 	}
@@ -164,11 +165,11 @@ func interrupted(signal os.Signal, waiting string) report.Finding {
 func unexplained(e *execution, code int) []report.Finding {
 	lines := e.tail.Lines(strings.TrimSpace)
 	answered := len(lines) == 0 || strings.HasSuffix(lines[len(lines)-1], " cancelled.")
-	if !e.inv.Is(execCommand) && (answered || !e.inv.Is("init", "plan", "apply", "destroy")) {
+	if !e.inv.Has(args.RunsProgram) && (answered || !e.inv.Has(args.Installs|args.Plans)) {
 		return nil
 	}
 	name := e.inv.Command
-	if e.inv.Is(execCommand) {
+	if e.inv.Has(args.RunsProgram) {
 		name = e.path
 	}
 	return []report.Finding{{

@@ -7,17 +7,18 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tfwrap/tfwrap/internal/autoinit"
-	"github.com/tfwrap/tfwrap/internal/dirlock"
-	"github.com/tfwrap/tfwrap/internal/environ"
-	"github.com/tfwrap/tfwrap/internal/fault"
-	"github.com/tfwrap/tfwrap/internal/report"
-	"github.com/tfwrap/tfwrap/internal/tfargs"
+	"github.com/tfwrap/tfwrap/internal/explain/diagnose"
+	"github.com/tfwrap/tfwrap/internal/prepare"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/sys/filelock"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
+	"github.com/tfwrap/tfwrap/internal/terraform/datadir"
 )
 
 // initialise gives the directory the tools, modules, providers and workspace that the command needs.
 func (r *run) initialise(ctx context.Context) error {
-	if r.inv.Is("init") {
+	if r.inv.Has(args.Installs) {
 		return r.beforeTypedInit(ctx)
 	}
 	stepInit, err := r.stepInit()
@@ -40,7 +41,7 @@ func (r *run) initialise(ctx context.Context) error {
 	case r.step == nil || r.step.Inits():
 		err = r.autoInit(ctx)
 	default:
-		err = r.runInit(ctx, autoinit.ForSavedPlan(r.project))
+		err = r.runInit(ctx, prepare.ForSavedPlan(r.project))
 	}
 	if err != nil {
 		return err
@@ -56,36 +57,36 @@ func (r *run) beforeTypedInit(ctx context.Context) error {
 		}
 		if upgrade {
 			head, own := r.inv.Split()
-			r.inv = tfargs.Parse(slices.Concat(head, []string{"-upgrade"}, own), r.env)
+			r.inv = args.Parse(slices.Concat(head, []string{"-upgrade"}, own), r.env)
 		}
 	}
 	return r.supply(ctx)
 }
 
 // stepInit returns the init that Atlantis's built-in steps would run now, if any.
-func (r *run) stepInit() (autoinit.Init, error) {
+func (r *run) stepInit() (prepare.Init, error) {
 	if r.step == nil {
-		return autoinit.Init{}, nil
+		return prepare.Init{}, nil
 	}
-	own := autoinit.UseOwnInit(r.project, r.step.Job())
+	own := prepare.UseOwnInit(r.project, r.step.Job())
 	if !r.step.Inits() {
-		return autoinit.Init{}, nil
+		return prepare.Init{}, nil
 	}
 	if err := r.step.RemoveOldPlan(); err != nil {
-		return autoinit.Init{}, err
+		return prepare.Init{}, err
 	}
-	choose := autoinit.ForStep
+	choose := prepare.ForStep
 	switch own {
-	case autoinit.Undone:
-		return autoinit.Init{}, autoinit.ErrBackendTaken()
-	case autoinit.JustRan:
+	case prepare.Undone:
+		return prepare.Init{}, prepare.ErrBackendTaken()
+	case prepare.JustRan:
 		r.backendChosen = true
-		return autoinit.Init{}, nil
-	case autoinit.ChoseBackend:
-		choose = autoinit.KeepingBackend
-	case autoinit.NoOwnInit:
-		if err := autoinit.CheckUnseenInit(r.project); err != nil {
-			return autoinit.Init{}, err
+		return prepare.Init{}, nil
+	case prepare.ChoseBackend:
+		choose = prepare.KeepingBackend
+	case prepare.NoOwnInit:
+		if err := prepare.CheckUnseenInit(r.project); err != nil {
+			return prepare.Init{}, err
 		}
 	}
 	upgrade, err := r.step.BeforeInit(r.project.Env)
@@ -105,29 +106,29 @@ func (r *run) autoInit(ctx context.Context) error {
 	p := r.project
 	// Runs with different init arguments may share a directory. None may change the backend while
 	// another relies on it. Under Atlantis they take turns anyway.
-	guarded := r.turn == nil && r.outer == "" && autoinit.AsksForBackend(p)
+	guarded := r.turn == nil && r.outer == "" && prepare.AsksForBackend(p)
 	if guarded {
-		r.backend = r.lock(ctx, dirlock.Share, "backend")
+		r.backend = r.lock(ctx, filelock.Share, "backend")
 	}
-	init, err := autoinit.Needed(p, r.backendChosen)
+	init, err := prepare.Needed(p, r.backendChosen)
 	if err != nil || init.Args == nil {
 		r.initAdvice = init.Advice
 		return err
 	}
 	if guarded && init.SetsBackend {
 		r.backend.Release()
-		r.backend = r.lock(ctx, dirlock.Acquire, "backend")
+		r.backend = r.lock(ctx, filelock.Acquire, "backend")
 		defer r.backend.Downgrade()
 	}
-	defer r.lock(ctx, dirlock.Acquire, "init").Release()
+	defer r.lock(ctx, filelock.Acquire, "init").Release()
 	p.LoadModule() // the run that held a lock may have done the work
-	if init, err = autoinit.Needed(p, r.backendChosen); err != nil {
+	if init, err = prepare.Needed(p, r.backendChosen); err != nil {
 		return err
 	}
 	return r.runInit(ctx, init)
 }
 
-func (r *run) runInit(ctx context.Context, init autoinit.Init) error {
+func (r *run) runInit(ctx context.Context, init prepare.Init) error {
 	if init.Args == nil {
 		return nil
 	}
@@ -156,7 +157,7 @@ func (r *run) runInit(ctx context.Context, init autoinit.Init) error {
 func (r *run) adviseInit() {
 	for i, finding := range r.record.Findings {
 		if r.initAdvice != nil && finding.Cause == report.InitRequired {
-			r.record.Findings[i] = fault.Finding(r.initAdvice)
+			r.record.Findings[i] = diagnose.OwnFailure(r.initAdvice)
 		}
 	}
 }
@@ -168,14 +169,14 @@ func (r *run) selectWorkspace(ctx context.Context) error {
 	}
 	p := r.project
 	wanted := r.step.Workspace()
-	if wanted == "" || wanted == tfargs.Workspace(p.DataDir, p.Env) {
+	if wanted == "" || wanted == datadir.Workspace(p.DataDir, p.Env) {
 		return nil
 	}
-	selected, _, err := r.auxiliary(ctx, autoinit.Workspace(p, "select", wanted)...)
+	selected, _, err := r.auxiliary(ctx, prepare.WorkspaceArgs(p, "select", wanted)...)
 	if err != nil || !selected.failed {
 		return err
 	}
-	created, output, err := r.auxiliary(ctx, autoinit.Workspace(p, "new", wanted)...)
+	created, output, err := r.auxiliary(ctx, prepare.WorkspaceArgs(p, "new", wanted)...)
 	if err != nil {
 		return err
 	}
@@ -191,13 +192,13 @@ func (r *run) adoptQuiet(res *result, output []byte) error {
 }
 
 // auxiliary runs a command of tfwrap's choosing in the project, and keeps its output.
-func (r *run) auxiliary(ctx context.Context, args ...string) (*result, []byte, error) {
+func (r *run) auxiliary(ctx context.Context, argv ...string) (*result, []byte, error) {
 	if r.inv.Chdir != "" {
-		args = slices.Insert(args, 0, "-chdir="+r.inv.Chdir)
+		argv = slices.Insert(argv, 0, "-chdir="+r.inv.Chdir)
 	}
 	var output bytes.Buffer
 	s := mergedStreams(&output, &output)
-	result, err := r.terraform(ctx, tfargs.Parse(args, r.env), s)
+	result, err := r.terraform(ctx, args.Parse(argv, r.env), s)
 	return result, output.Bytes(), err
 }
 
@@ -211,14 +212,14 @@ func (r *run) withStore(ctx context.Context, c command) (res *result, err error)
 	output := installer.NewOutput(c.streams.stdout.Via)
 	defer output.Flush()
 	c.streams.stdout.Via = output
-	if r.inv.Is("init") { // typed, so its output is shown even if it succeeds
+	if r.inv.Has(args.Installs) { // typed, so its output is shown even if it succeeds
 		installer.Output = output
 	}
 	job := ""
 	if r.step != nil {
 		job = r.step.Job()
 	}
-	ended := autoinit.Stamp(r.project, c.inv, job, r.step != nil && r.inv.Is("init"))
+	ended := prepare.Stamp(r.project, c.inv, job, r.step != nil && r.inv.Has(args.Installs))
 	defer func() { ended(res != nil && !res.failed) }()
 
 	limited := ctx // the attempt has a timer of its own, which lets Terraform stop gracefully

@@ -4,12 +4,13 @@ import (
 	"context"
 	"path/filepath"
 
-	"github.com/tfwrap/tfwrap/internal/child"
-	"github.com/tfwrap/tfwrap/internal/dirlock"
-	"github.com/tfwrap/tfwrap/internal/preflight"
 	"github.com/tfwrap/tfwrap/internal/prepare"
-	"github.com/tfwrap/tfwrap/internal/report"
-	"github.com/tfwrap/tfwrap/internal/tfargs"
+	"github.com/tfwrap/tfwrap/internal/prepare/preflight"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/sys/filelock"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
+	"github.com/tfwrap/tfwrap/internal/terraform/datadir"
 )
 
 // prepare does all that comes before the user's command.
@@ -17,7 +18,7 @@ func (r *run) prepare(ctx context.Context) error {
 	if err := r.openProject(ctx); err != nil {
 		return err
 	}
-	if r.inv.Is(execCommand) {
+	if r.inv.Has(args.RunsProgram) {
 		return r.prepareProgram(ctx)
 	}
 	p := r.project
@@ -25,7 +26,7 @@ func (r *run) prepare(ctx context.Context) error {
 		return err
 	}
 	r.record.CLI = report.CLI{Name: p.CLI.Name, Version: p.CLI.Version.String()}
-	if r.inv.Informational() || r.inv.Is("fmt", "login", "logout") {
+	if r.inv.Informational() || r.inv.Has(args.Standalone) {
 		return nil
 	}
 	if err := r.initialise(ctx); err != nil {
@@ -46,14 +47,14 @@ func (r *run) openProject(ctx context.Context) (err error) {
 	// After `atlantis cancel`, Atlantis starts a second run in a directory where the first goes on.
 	// Elsewhere two runs must meet as they would without tfwrap: at the state lock.
 	if r.job != nil && r.outer == "" && !r.inv.Informational() {
-		r.turn = r.lock(ctx, dirlock.Acquire, "turn")
+		r.turn = r.lock(ctx, filelock.Acquire, "turn")
 	}
 	if r.step != nil {
-		args, err := r.step.Args()
+		argv, err := r.step.Args()
 		if err != nil {
 			return err
 		}
-		r.inv = tfargs.Parse(args, r.env)
+		r.inv = args.Parse(argv, r.env)
 	}
 	if r.project, err = r.runner.Project(r.inv); err != nil {
 		return err
@@ -63,14 +64,14 @@ func (r *run) openProject(ctx context.Context) (err error) {
 }
 
 // lock waits for a lock on the project's directory. Where there can be none, the run does without.
-func (r *run) lock(ctx context.Context, take func(context.Context, string, string, func()) (*dirlock.Lock, error), purpose string) *dirlock.Lock {
+func (r *run) lock(ctx context.Context, take func(context.Context, string, string, func()) (*filelock.Lock, error), purpose string) *filelock.Lock {
 	dir := r.inv.Dir(r.cwd)
 	locked := dir
 	if physical, err := filepath.EvalSymlinks(dir); err == nil {
 		locked = physical
 	}
 	if purpose == "backend" { // each data directory has its own
-		locked = tfargs.DataDir(locked, r.env)
+		locked = datadir.Locate(locked, r.env)
 	}
 	lock, _ := take(ctx, r.runner.Home.Locks(), purpose+" "+locked, func() {
 		r.progress("waiting for another run in " + dir)
@@ -80,14 +81,14 @@ func (r *run) lock(ctx context.Context, take func(context.Context, string, strin
 
 // progress tells a person at a terminal why nothing is happening.
 func (r *run) progress(what string) {
-	if child.IsTerminal(r.streams.stderr.Dest) {
+	if environ.IsTerminal(r.streams.stderr.Dest) {
 		r.note("%s", what)
 	}
 }
 
 // preflight looks for what would fail at apply. Only the operator's policy makes that an error.
 func (r *run) preflight(ctx context.Context) error {
-	if !r.inv.Is("plan", "apply", "destroy") {
+	if !r.inv.Has(args.Plans) {
 		return nil
 	}
 	var findings []report.Finding
@@ -97,7 +98,7 @@ func (r *run) preflight(ctx context.Context) error {
 		r.record.ExitCode, r.record.Failed = 1, true
 		return errFailed
 	}
-	if !r.inv.Is("plan") && child.IsTerminal(r.streams.stderr.Dest) {
+	if !r.inv.Has(args.Previews) && environ.IsTerminal(r.streams.stderr.Dest) {
 		r.showEarly(findings) // before the question, while the answer can still be no
 	}
 	return nil

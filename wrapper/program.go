@@ -8,11 +8,12 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tfwrap/tfwrap/internal/envpath"
-	"github.com/tfwrap/tfwrap/internal/report"
-	"github.com/tfwrap/tfwrap/internal/shim"
-	"github.com/tfwrap/tfwrap/internal/shim/terragrunt"
-	"github.com/tfwrap/tfwrap/internal/tfcli"
+	"github.com/tfwrap/tfwrap/internal/install/binary"
+	"github.com/tfwrap/tfwrap/internal/prepare"
+	"github.com/tfwrap/tfwrap/internal/prepare/shim"
+	"github.com/tfwrap/tfwrap/internal/prepare/shim/terragrunt"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/terraform"
 )
 
 // prepareProgram makes the environment of another program, in which terraform and tofu are tfwrap.
@@ -22,21 +23,21 @@ func (r *run) prepareProgram(ctx context.Context) error {
 		return errors.New("exec needs a program to run, as in: tfwrap exec -- terragrunt plan")
 	}
 	// Without a pin, the program may need no CLI at all. If it does, its call will say what is wrong.
-	if err := r.resolveForProgram(ctx); err != nil && !errors.Is(err, tfcli.ErrNotOnPath) {
+	if err := r.resolveForProgram(ctx); err != nil && !errors.Is(err, binary.ErrNotOnPath) {
 		return err
 	}
 	if err := p.SupplyTools(ctx); err != nil {
 		return err
 	}
-	p.Env = envpath.ForProgram(r.env, p.Env)
+	p.Env = prepare.ForProgram(r.env, p.Env)
 	if p.Self == "" {
 		return nil
 	}
 	// Terragrunt prefers tofu if it finds one, so a name is offered only if a CLI stands behind it.
 	request := p.CLIRequest()
 	var names []string
-	for _, name := range []string{tfcli.Terraform, tfcli.Tofu} {
-		if name == p.CLI.Name || tfcli.Present(request, name) {
+	for _, name := range []string{terraform.Terraform, terraform.Tofu} {
+		if name == p.CLI.Name || binary.Present(request, name) {
 			names = append(names, name)
 		}
 	}
@@ -54,12 +55,12 @@ func (r *run) prepareProgram(ctx context.Context) error {
 func (r *run) resolveForProgram(ctx context.Context) error {
 	p := r.project
 	request := p.CLIRequest()
-	name, _, err := tfcli.Chosen(request)
-	if err != nil || name != "" || !request.IsOnPath(tfcli.Terraform) && !request.IsOnPath(tfcli.Tofu) {
+	name, _, err := binary.Chosen(request)
+	if err != nil || name != "" || !request.IsOnPath(terraform.Terraform) && !request.IsOnPath(terraform.Tofu) {
 		return p.ResolveCLI(ctx)
 	}
 	request.Fetch = nil
-	p.CLI, err = tfcli.Resolve(ctx, request)
+	p.CLI, err = binary.Resolve(ctx, request)
 	return err
 }
 

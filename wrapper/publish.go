@@ -10,13 +10,14 @@ import (
 	"time"
 
 	"github.com/tfwrap/tfwrap/internal/atlantis"
-	"github.com/tfwrap/tfwrap/internal/atomicfile"
-	"github.com/tfwrap/tfwrap/internal/child"
-	"github.com/tfwrap/tfwrap/internal/nested"
+	"github.com/tfwrap/tfwrap/internal/execute/nested"
 	"github.com/tfwrap/tfwrap/internal/prepare"
-	"github.com/tfwrap/tfwrap/internal/publish"
-	"github.com/tfwrap/tfwrap/internal/redact"
-	"github.com/tfwrap/tfwrap/internal/report"
+	"github.com/tfwrap/tfwrap/internal/publish/delivery"
+	"github.com/tfwrap/tfwrap/internal/record/redact"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/atomicfile"
+	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
 )
 
 // publish takes the report through redaction to the terminal, the journal, the outbox and GitHub.
@@ -53,8 +54,8 @@ func (r *run) conclude() (final redact.Report, settles bool) {
 	slices.SortStableFunc(rec.Findings, func(a, b report.Finding) int { return cmp.Compare(rank[a.Severity], rank[b.Severity]) })
 
 	plans := func(r report.Report) bool { return slices.Contains([]string{"plan", "apply", "destroy"}, r.Command) }
-	settles = plans(rec.Report) || r.inv.Is(execCommand) && (len(inner) == 0 || slices.ContainsFunc(inner, plans))
-	rec.Partial = rec.Partial || r.inv.Is(execCommand) && !settles
+	settles = plans(rec.Report) || r.inv.Has(args.RunsProgram) && (len(inner) == 0 || slices.ContainsFunc(inner, plans))
+	rec.Partial = rec.Partial || r.inv.Has(args.RunsProgram) && !settles
 	return rec.redactor().Report(rec.Report), settles
 }
 
@@ -82,7 +83,7 @@ func (r *run) show(final report.Report) {
 	final.Findings = slices.DeleteFunc(slices.Clone(final.Findings), func(f report.Finding) bool {
 		return slices.Contains(r.record.shown, f.Summary)
 	})
-	if !r.inv.Is("plan", "apply", "destroy", execCommand) {
+	if !r.inv.Has(args.Plans | args.RunsProgram) {
 		final.Open = nil
 	}
 	if len(final.Findings)+len(final.Open) == 0 || r.silent() && !final.Failed {
@@ -92,7 +93,7 @@ func (r *run) show(final report.Report) {
 	if final.Attempts > 0 { // set apart from Terraform's own output
 		text.WriteString("\n")
 	}
-	colour := child.IsTerminal(r.streams.stderr.Dest) && r.env.WantsColour() && !r.inv.Bool("no-color")
+	colour := environ.IsTerminal(r.streams.stderr.Dest) && r.env.WantsColour() && !r.inv.Bool("no-color")
 	_ = report.Text{Colour: colour}.Report(&text, final)
 	_, _ = text.WriteTo(r.streams.notes)
 }
@@ -111,7 +112,7 @@ func (r *run) showEarly(findings []report.Finding) {
 
 // deliver posts the report, together with those of runs that died before they could.
 func (r *run) deliver(ctx context.Context, final redact.Report, settles bool) {
-	publisher := publish.Publisher{Env: r.env, Home: prepare.Home(r.env, r.cwd)}
+	publisher := delivery.Publisher{Env: r.env, Home: prepare.Home(r.env, r.cwd)}
 	if r.runner != nil {
 		publisher.Operator = r.runner.Operator
 	}

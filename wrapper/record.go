@@ -5,15 +5,16 @@ import (
 	"time"
 
 	"github.com/tfwrap/tfwrap/internal/config"
-	"github.com/tfwrap/tfwrap/internal/journal"
-	"github.com/tfwrap/tfwrap/internal/preflight"
+	"github.com/tfwrap/tfwrap/internal/execute/watch"
 	"github.com/tfwrap/tfwrap/internal/prepare"
-	"github.com/tfwrap/tfwrap/internal/proc"
-	"github.com/tfwrap/tfwrap/internal/publish"
-	"github.com/tfwrap/tfwrap/internal/redact"
-	"github.com/tfwrap/tfwrap/internal/report"
-	"github.com/tfwrap/tfwrap/internal/tfargs"
-	"github.com/tfwrap/tfwrap/internal/watch"
+	"github.com/tfwrap/tfwrap/internal/prepare/preflight"
+	"github.com/tfwrap/tfwrap/internal/publish/delivery"
+	"github.com/tfwrap/tfwrap/internal/record/journal"
+	"github.com/tfwrap/tfwrap/internal/record/redact"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/proc"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
+	"github.com/tfwrap/tfwrap/internal/terraform/datadir"
 )
 
 // memoryEvery is how stale the journal's figure for memory may be.
@@ -39,7 +40,7 @@ func newRecord(r *run) *record {
 		Mode: report.Direct, ModeReason: "the command did not start", Project: r.identify(),
 	}}
 	rec.secrets = redact.ForRun(r.secretSources)
-	rec.PullRequest, rec.noTarget = publish.Target(r.env, r.inv.Dir(r.cwd))
+	rec.PullRequest, rec.noTarget = delivery.Target(r.env, r.inv.Dir(r.cwd))
 	return rec
 }
 
@@ -55,7 +56,7 @@ func (r *run) secretSources() redact.Sources {
 
 func (r *run) identify() report.Project {
 	dir := r.inv.Dir(r.cwd)
-	project := report.Project{Dir: dir, Workspace: tfargs.Workspace(tfargs.DataDir(dir, r.env), r.env)}
+	project := report.Project{Dir: dir, Workspace: datadir.Workspace(datadir.Locate(dir, r.env), r.env)}
 	if root := prepare.Root(r.env, dir); root != "" {
 		project.Dir = config.PathInRepo(root, dir)
 	}
@@ -73,7 +74,7 @@ func (r *run) journalled() bool {
 // probing reports whether the command is one that Atlantis and Terragrunt run to find their way,
 // and whose failure they expect.
 func (r *run) probing() bool {
-	return r.options.Shim != "" && r.inv.Is("workspace show", "workspace select", "workspace list")
+	return r.options.Shim != "" && r.inv.Has(args.Probes)
 }
 
 func (r *run) journal() *journal.Journal {
@@ -99,7 +100,7 @@ func (rec *record) begin() {
 func (rec *record) interim(phase string, mode report.Mode) redact.Report {
 	started := rec.Report
 	started.Mode, started.ModeReason = mode, ""
-	if mode == report.Hosted || !rec.run.inv.Is(phase) || phase == "init" {
+	if mode == report.Hosted || rec.run.inv.Command != phase || phase == "init" {
 		started.Findings = slices.Clone(rec.Findings)
 		for i, f := range rec.Findings {
 			if f.Item == "" { // an open item's text was redacted by the run that left it

@@ -8,33 +8,32 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tfwrap/tfwrap/internal/child"
-	"github.com/tfwrap/tfwrap/internal/crash"
-	"github.com/tfwrap/tfwrap/internal/event"
-	"github.com/tfwrap/tfwrap/internal/journal"
-	"github.com/tfwrap/tfwrap/internal/planfile"
-	"github.com/tfwrap/tfwrap/internal/recovery"
-	"github.com/tfwrap/tfwrap/internal/report"
-	"github.com/tfwrap/tfwrap/internal/tfargs"
+	"github.com/tfwrap/tfwrap/internal/execute/child"
+	"github.com/tfwrap/tfwrap/internal/explain/crash"
+	"github.com/tfwrap/tfwrap/internal/record/journal"
+	"github.com/tfwrap/tfwrap/internal/record/recovery"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/terraform"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
+	"github.com/tfwrap/tfwrap/internal/terraform/planfile"
 )
 
 // usesState reports whether a command locks or writes the state.
-func usesState(inv tfargs.Invocation) bool {
-	return !inv.Informational() && inv.Is("plan", "apply", "destroy", "refresh", "import", "taint", "untaint", "force-unlock",
-		"state mv", "state move", "state rm", "state remove", "state push", "state replace-provider")
+func usesState(inv args.Invocation) bool {
+	return !inv.Informational() && inv.Has(args.LocksState|args.Unlocks)
 }
 
-func applies(inv tfargs.Invocation) bool { return !inv.Informational() && inv.Is("apply", "destroy") }
+func applies(inv args.Invocation) bool { return !inv.Informational() && inv.Has(args.Applies) }
 
 // limited reports whether a command's options keep it to a part of the project.
-func limited(inv tfargs.Invocation) bool {
-	return inv.Bool("refresh-only") || slices.ContainsFunc(inv.Flags, func(flag tfargs.Flag) bool {
+func limited(inv args.Invocation) bool {
+	return inv.Bool("refresh-only") || slices.ContainsFunc(inv.Flags, func(flag args.Flag) bool {
 		return slices.Contains([]string{"target", "target-file", "exclude", "exclude-file", "invoke"}, flag.Name)
 	})
 }
 
 // stateCommand describes a command to package recovery.
-func (r *run) stateCommand(inv tfargs.Invocation) recovery.Command {
+func (r *run) stateCommand(inv args.Invocation) recovery.Command {
 	rec := r.record
 	names := report.Report{ID: rec.ID, Command: inv.Command, CLI: rec.CLI, Project: rec.Project, PullRequest: rec.PullRequest}
 	c := recovery.Command{
@@ -42,19 +41,19 @@ func (r *run) stateCommand(inv tfargs.Invocation) recovery.Command {
 		Run: cmp.Or(journal.Owner(string(r.outer)), r.record.ID), Applies: applies(inv), Partial: limited(inv),
 	}
 	_, lockSet := inv.Value("lock")
-	c.Locks = (!lockSet || inv.Bool("lock")) && !inv.Bool("dry-run") && !inv.Is("force-unlock")
+	c.Locks = (!lockSet || inv.Bool("lock")) && !inv.Bool("dry-run") && !inv.Has(args.Unlocks)
 	if timeout, set := inv.Value("lock-timeout"); set && c.Locks {
 		c.LockTimeout, _ = time.ParseDuration(timeout)
 	}
-	if inv.Is("import") && len(inv.Operands) > 0 {
+	if inv.Has(args.Imports) && len(inv.Operands) > 0 {
 		c.Imports = inv.Operands[:1]
 	}
 	if plan := inv.SavedPlan(); plan != "" {
-		plan = tfargs.Resolve(r.project.Dir, plan)
+		plan = args.Resolve(r.project.Dir, plan)
 		settings, _ := planfile.ReadSettings(plan)
 		c.Partial = c.Partial || settings.Partial
 		for address, actions := range planfile.Changes(plan) {
-			if actions == event.Create|event.Delete {
+			if actions == terraform.Create|terraform.Delete {
 				c.Replaced = append(c.Replaced, address)
 			}
 		}
@@ -70,7 +69,7 @@ func (r *run) beginTrail(ctx context.Context, e *execution) error {
 	}
 	store, c := recovery.Open(r.project.Home), r.stateCommand(e.inv)
 	r.record.Partial = c.Partial
-	if e.inv.Is("plan", "apply", "destroy") {
+	if e.inv.Has(args.Plans) {
 		standing, err := store.Check(ctx, c)
 		r.record.stand(standing)
 		if err != nil {
@@ -169,7 +168,7 @@ func (r *run) concludeItems(inner []report.Report) {
 	if usesState(r.inv) && rec.Attempts == 0 && len(rec.Open) == 0 { // it failed before its command
 		rec.Open, rec.Partial = store.At(r.project.State(r.inv).Location), rec.Partial || limited(r.inv)
 	}
-	if r.inv.Is(execCommand) && r.outer == "" { // an inner tfwrap that was killed has handed nothing in
+	if r.inv.Has(args.RunsProgram) && r.outer == "" { // an inner tfwrap that was killed has handed nothing in
 		_ = store.Sweep()
 		aftermath := store.Aftermath(rec.ID)
 		inner = append(slices.Clone(inner), report.Report{Open: aftermath.Open, Closed: aftermath.Closed})
@@ -178,10 +177,10 @@ func (r *run) concludeItems(inner []report.Report) {
 	for _, run := range inner {
 		rec.Open, rec.Closed = append(rec.Open, run.Open...), append(rec.Closed, run.Closed...)
 		rec.Partial = rec.Partial || run.Partial
-		rec.Applies = rec.Applies || r.inv.Is(execCommand) && (run.Applies || run.Command == "apply" || run.Command == "destroy")
+		rec.Applies = rec.Applies || r.inv.Has(args.RunsProgram) && (run.Applies || run.Command == "apply" || run.Command == "destroy")
 	}
 	rec.Open, rec.Closed = report.Latest(rec.Open, rec.Closed)
-	if r.inv.Is("plan", execCommand) {
+	if r.inv.Has(args.Previews | args.RunsProgram) {
 		for _, warning := range unsavedFindings(rec.Open, report.Warning) {
 			if !slices.ContainsFunc(rec.Findings, func(f report.Finding) bool { return f.Item == warning.Item }) {
 				rec.add(warning)

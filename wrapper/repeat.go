@@ -7,15 +7,16 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tfwrap/tfwrap/internal/attempt"
-	"github.com/tfwrap/tfwrap/internal/child"
-	"github.com/tfwrap/tfwrap/internal/host"
+	"github.com/tfwrap/tfwrap/internal/execute"
+	"github.com/tfwrap/tfwrap/internal/execute/gate"
+	"github.com/tfwrap/tfwrap/internal/execute/providerhost"
 	"github.com/tfwrap/tfwrap/internal/prepare"
-	"github.com/tfwrap/tfwrap/internal/proc"
-	"github.com/tfwrap/tfwrap/internal/report"
-	"github.com/tfwrap/tfwrap/internal/tfargs"
-	"github.com/tfwrap/tfwrap/internal/tfmodule"
-	"github.com/tfwrap/tfwrap/internal/watch"
+	"github.com/tfwrap/tfwrap/internal/record/outcome"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/sys/proc"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
+	"github.com/tfwrap/tfwrap/internal/terraform/module"
 	"github.com/tfwrap/tfwrap/policy"
 )
 
@@ -24,7 +25,7 @@ import (
 type repeats struct {
 	project *prepare.Project
 	policy  policy.Policy
-	inv     tfargs.Invocation
+	inv     args.Invocation
 	began   time.Time
 	// attended is set if a person waits at a terminal.
 	attended bool
@@ -41,17 +42,17 @@ func (r *run) newRepeats(c *command) *repeats {
 	stdin, _ := r.options.Stdin.(*os.File)
 	rs := &repeats{
 		project: p, policy: p.Operator.Policy, inv: c.inv, began: time.Now(),
-		attended: child.IsTerminal(r.options.Stdout) || child.IsTerminal(r.options.Stderr) || stdin != nil && child.IsTerminal(stdin),
+		attended: environ.IsTerminal(r.options.Stdout) || environ.IsTerminal(r.options.Stderr) || stdin != nil && environ.IsTerminal(stdin),
 	}
 	c.startFirst = true
 	if !rs.repeatable() {
 		return rs
 	}
 	retries, hosts := rs.mayRetry(1), false
-	if c.inv.Is("plan") {
-		harmless := rs.policy.MayRepeatCalls(attempt.ConfiguredCalls(p.Module, p.Dir)...).Allowed
-		rs.lockOutlives = attempt.LockOutlives(c.inv, p.DataDir, c.env)
-		c.startFirst = !harmless || rs.lockOutlives || attempt.MayAsk(c.inv, c.env, c.streams.stdin)
+	if c.inv.Has(args.Previews) {
+		harmless := rs.policy.MayRepeatCalls(execute.ConfiguredCalls(p.Module, p.Dir)...).Allowed
+		rs.lockOutlives = execute.LockOutlives(c.inv, p.DataDir, c.env)
+		c.startFirst = !harmless || rs.lockOutlives || execute.MayAsk(c.inv, c.env, c.streams.stdin)
 		retries, hosts = retries && harmless, c.env.Get("TFWRAP_HOST") != "off"
 	}
 	if !retries && !hosts {
@@ -60,7 +61,7 @@ func (r *run) newRepeats(c *command) *repeats {
 	if len(rs.policy.Repeatable) > 0 {
 		rs.mark, c.env = proc.NewMark(c.env)
 	}
-	c.gate = attempt.NewGate()
+	c.gate = gate.NewGate()
 	s := &c.streams
 	s.stdout.Via = c.gate.Stream(s.stdout.Via, s.stdout.Dest)
 	if !s.merged {
@@ -73,11 +74,11 @@ func (r *run) newRepeats(c *command) *repeats {
 // input twice.
 func (rs *repeats) repeatable() bool {
 	p := rs.project
-	if !attempt.Repeatable(rs.inv, p.Dir) || p.CLI.TooNew() || p.Module.Doubt != "" {
+	if !execute.Repeatable(rs.inv, p.Dir) || p.CLI.TooNew() || p.Module.Doubt != "" {
 		return false
 	}
 	// A remote plan is a run on another machine, with its own tasks and notifications.
-	return rs.inv.Is("init") || !p.Module.Incomplete && !p.Module.Backend.Remote()
+	return rs.inv.Has(args.Installs) || !p.Module.Incomplete && !p.Module.Backend.Remote()
 }
 
 // mayRetry reports whether any failure of the attempt with this number could be retried.
@@ -104,12 +105,12 @@ func (rs *repeats) safe(ctx context.Context, c command, res *result) bool {
 func (rs *repeats) calls(c command, res *result) []policy.Call {
 	p := rs.project
 	switch {
-	case !rs.inv.Is("plan"):
+	case !rs.inv.Has(args.Previews):
 		return nil
 	case res.mode == report.Hosted:
-		return append(c.ledger.Calls(), attempt.BuiltInCalls(p.Module)...)
+		return append(c.ledger.Calls(), execute.BuiltInCalls(p.Module)...)
 	}
-	var seen attempt.Seen
+	var seen execute.Seen
 	for _, provider := range res.outcome.Providers {
 		seen.Providers = append(seen.Providers, provider.Source)
 	}
@@ -118,12 +119,12 @@ func (rs *repeats) calls(c command, res *result) []policy.Call {
 			seen.ResourceTypes = append(seen.ResourceTypes, name)
 		}
 	}
-	return attempt.PossibleCalls(p.Module, p.Dir, rs.inv, seen)
+	return execute.PossibleCalls(p.Module, p.Dir, rs.inv, seen)
 }
 
 // memoryDoubt blames hosting for a provider that the kernel killed for good, if there are several
 // provider configurations: Terraform would have ended each when it was done, and the host cannot.
-func memoryDoubt(deaths []watch.Death, module *tfmodule.Module) string {
+func memoryDoubt(deaths []outcome.Death, module *module.Module) string {
 	for _, death := range deaths {
 		if death.Hosted && death.GaveUp != nil && death.Memory.OOMKill && len(module.ProviderBlocks()) > 1 {
 			return death.Source + " ran out of memory, of which hosted providers hold more at once"
@@ -169,7 +170,7 @@ func (rs *repeats) outwaitPrograms(ctx context.Context, c command, res *result) 
 	if !slices.ContainsFunc(rs.calls(c, res), func(call policy.Call) bool { return !call.Harmless() }) {
 		return true
 	}
-	return rs.mark.Outwait(host.ProgramLimit, func() bool { return ctx.Err() != nil || c.overdue(0) })
+	return rs.mark.Outwait(providerhost.ProgramLimit, func() bool { return ctx.Err() != nil || c.overdue(0) })
 }
 
 // overdue reports whether the operator's time limit will have ended after so long.

@@ -8,16 +8,15 @@ import (
 	"slices"
 
 	"github.com/tfwrap/tfwrap/internal/atlantis"
-	"github.com/tfwrap/tfwrap/internal/child"
-	"github.com/tfwrap/tfwrap/internal/diagnose"
-	"github.com/tfwrap/tfwrap/internal/dirlock"
-	"github.com/tfwrap/tfwrap/internal/environ"
-	"github.com/tfwrap/tfwrap/internal/fault"
-	"github.com/tfwrap/tfwrap/internal/nested"
+	"github.com/tfwrap/tfwrap/internal/execute/child"
+	"github.com/tfwrap/tfwrap/internal/execute/nested"
+	"github.com/tfwrap/tfwrap/internal/explain/diagnose"
 	"github.com/tfwrap/tfwrap/internal/prepare"
-	"github.com/tfwrap/tfwrap/internal/proc"
-	"github.com/tfwrap/tfwrap/internal/report"
-	"github.com/tfwrap/tfwrap/internal/tfargs"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/sys/filelock"
+	"github.com/tfwrap/tfwrap/internal/sys/proc"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
 )
 
 // execCommand is the command of a run that Exec makes.
@@ -31,7 +30,7 @@ type run struct {
 	options Options
 	env     environ.Env
 	cwd     string
-	inv     tfargs.Invocation
+	inv     args.Invocation
 	streams streams
 	relay   *child.Relay
 
@@ -41,10 +40,10 @@ type run struct {
 
 	// Preparation sets these one by one, so a run that fails early lacks the later ones.
 	runner  *prepare.Runner
-	turn    *dirlock.Lock
+	turn    *filelock.Lock
 	project *prepare.Project
 	// backend keeps other runs from changing the directory's backend.
-	backend *dirlock.Lock
+	backend *filelock.Lock
 	// backendChosen says that the workflow's own init step has just set up the backend.
 	backendChosen bool
 	// initAdvice is the init that a person must run first.
@@ -60,10 +59,10 @@ func newRun(options Options, otherProgram bool) *run {
 	r.outer, r.env = nested.Join(options.Env)
 	r.job = atlantis.Detect(r.env)
 	if otherProgram {
-		r.inv = tfargs.Invocation{Command: execCommand, Args: options.Args}
-		r.inv.Flags = tfargs.Parse(options.Args, r.env).Flags // for secrets, and for -detailed-exitcode
+		r.inv = args.Invocation{Command: execCommand, Args: options.Args}
+		r.inv.Flags = args.Parse(options.Args, r.env).Flags // for secrets, and for -detailed-exitcode
 	} else {
-		r.inv = tfargs.Parse(options.Args, r.env)
+		r.inv = args.Parse(options.Args, r.env)
 	}
 	if options.Shim == "" && r.outer == "" {
 		r.step = r.job.Step(r.inv, r.inv.Dir(r.cwd))
@@ -108,10 +107,10 @@ func (r *run) endStep(failed bool) error {
 
 // failOnOwnError records a failure that is not Terraform's.
 func (r *run) failOnOwnError(err error) {
-	finding, code := fault.Finding(err), 1
+	finding, code := diagnose.OwnFailure(err), 1
 	if signal := r.relay.Received(); signal != nil {
 		finding, code = interrupted(signal, "tfwrap was still preparing, and Terraform had not started."), child.ExitCode(signal)
-	} else if r.inv.Is(execCommand) && errors.Is(err, os.ErrNotExist) {
+	} else if r.inv.Has(args.RunsProgram) && errors.Is(err, os.ErrNotExist) {
 		code = 127 // as a shell would
 	}
 	r.record.ExitCode, r.record.Failed = code, true

@@ -6,7 +6,8 @@ import (
 	"sync"
 
 	"github.com/tfwrap/tfwrap/internal/atlantis"
-	"github.com/tfwrap/tfwrap/internal/child"
+	"github.com/tfwrap/tfwrap/internal/execute/child"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
 )
 
 // streams are where a command reads and writes.
@@ -106,5 +107,5 @@ func (r *run) note(format string, args ...any) {
 
 // silent reports whether the run stands in for a CLI whose caller reads what it prints.
 func (r *run) silent() bool {
-	return r.options.Shim != "" && !r.inv.Is("init", "plan", "apply", "destroy", "import", "refresh", "state rm")
+	return r.options.Shim != "" && !r.inv.Has(args.ForPeople)
 }

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tfwrap/tfwrap/internal/diagnose"
-	"github.com/tfwrap/tfwrap/internal/faulty"
-	"github.com/tfwrap/tfwrap/internal/report"
-	"github.com/tfwrap/tfwrap/internal/testenv"
+	"github.com/tfwrap/tfwrap/internal/explain/diagnose"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/test/faulty"
+	"github.com/tfwrap/tfwrap/internal/test/testenv"
 )
 
 func TestRunNeedsNothingOfTheCallingProcess(t *testing.T) {

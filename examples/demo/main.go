@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tfwrap/tfwrap/internal/standin/inspector"
+	"github.com/tfwrap/tfwrap/internal/test/standin/inspector"
 )
 
 func main() {

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tfwrap/tfwrap/internal/environ"
-	"github.com/tfwrap/tfwrap/internal/report"
-	"github.com/tfwrap/tfwrap/internal/testenv"
-	"github.com/tfwrap/tfwrap/internal/tfargs"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
+	"github.com/tfwrap/tfwrap/internal/test/testenv"
 )
 
 func TestDetect(t *testing.T) {
@@ -49,7 +49,7 @@ func TestCommentArgs(t *testing.T) {
 
 func step(dir, typed, commentArgs string) *Step {
 	job := &Job{Workspace: "prod", planFile: filepath.Join(dir, "prod.tfplan"), showFile: filepath.Join(dir, "prod.json"), commentArgs: commentArgs}
-	return job.Step(tfargs.Parse(strings.Fields(typed), nil), dir)
+	return job.Step(args.Parse(strings.Fields(typed), nil), dir)
 }
 
 func TestArgs(t *testing.T) {

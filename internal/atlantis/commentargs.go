@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tfwrap/tfwrap/internal/report"
+	"github.com/tfwrap/tfwrap/internal/record/report"
 )
 
 // decodeCommentArgs reads COMMENT_ARGS: a backslash before each character, and a bare comma between

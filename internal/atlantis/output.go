@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"io"
 
-	"github.com/tfwrap/tfwrap/internal/atomicfile"
+	"github.com/tfwrap/tfwrap/internal/sys/atomicfile"
 )
 
 // Output is a step's one ordered stream, shaped as the built-in step shapes it.
@@ -28,7 +28,7 @@ func (o *Output) Write(p []byte) (int, error) {
 			o.held.WriteByte(b)
 		}
 	}
-	if o.step.typed.Is("init", "plan", "show") {
+	if o.step.shapesOutput {
 		return len(p), nil
 	}
 	_, err := o.held.WriteTo(o.dest)
@@ -39,13 +39,13 @@ func (o *Output) Write(p []byte) (int, error) {
 // End writes what was held back. A failed step shows everything.
 func (o *Output) End(failed bool) error {
 	text := o.held.Bytes()
-	switch command := o.step.typed; {
+	switch command := o.step.typed.Command; {
 	case failed:
-	case command.Is("init"):
+	case command == "init":
 		return nil
-	case command.Is("show"):
+	case command == "show":
 		return atomicfile.Write(o.step.job.showFile, text, 0o600)
-	case command.Is("plan") && !command.Bool("json"):
+	case command == "plan" && !o.step.typed.Bool("json"):
 		text = tidyPlan(text)
 	}
 	_, _ = o.dest.Write(text) // a closed stdout does not fail a step

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfwrap/tfwrap/internal/report"
+	"github.com/tfwrap/tfwrap/internal/record/report"
 )
 
 // remotePlanHeader starts the text that Atlantis saves in place of a plan that ran remotely.

@@ -11,32 +11,52 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/tfwrap/tfwrap/internal/environ"
-	"github.com/tfwrap/tfwrap/internal/report"
-	"github.com/tfwrap/tfwrap/internal/tfargs"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
 )
 
 const lockFileName = ".terraform.lock.hcl"
 
+// builtIn is what one of Atlantis's built-in steps does besides running its command.
+type builtIn struct {
+	// inits says that init and the choice of the workspace come first.
+	inits bool
+	// usesUpPlan says that the saved plan is removed once the command has passed.
+	usesUpPlan bool
+	// shapesOutput says that what is shown depends on how the command ends.
+	shapesOutput bool
+}
+
+var builtIns = map[string]builtIn{
+	"init":     {shapesOutput: true},
+	"plan":     {inits: true, shapesOutput: true},
+	"show":     {shapesOutput: true},
+	"apply":    {usesUpPlan: true},
+	"import":   {inits: true, usesUpPlan: true},
+	"state rm": {inits: true, usesUpPlan: true},
+}
+
 // Step is a command in a run step that stands for one of Atlantis's built-in steps.
 type Step struct {
+	builtIn
 	job *Job
 	// typed is the command as the workflow gives it.
-	typed tfargs.Invocation
+	typed args.Invocation
 	dir   string
 }
 
 // Step returns nil unless the command replaces a built-in step. dir is where Terraform will work.
-func (j *Job) Step(typed tfargs.Invocation, dir string) *Step {
+func (j *Job) Step(typed args.Invocation, dir string) *Step {
 	if j == nil || j.planFile == "" || typed.Informational() {
 		return nil
 	}
-	_, args := typed.Split()
-	plainShow := typed.Is("show") && len(args) == 0 && j.showFile != ""
-	if !plainShow && !typed.Is("init", "plan", "apply", "import", "state rm") {
+	_, own := typed.Split()
+	step, known := builtIns[typed.Command]
+	if !known || typed.Command == "show" && (len(own) > 0 || j.showFile == "") {
 		return nil
 	}
-	return &Step{j, typed, dir}
+	return &Step{step, j, typed, dir}
 }
 
 // Env adds what the built-in steps add. Their plugin cache is left out: the store replaces it.
@@ -62,11 +82,11 @@ func (s *Step) Args() ([]string, error) {
 	case "plan":
 		return slices.Concat(head, s.planOptions(comment), own), nil
 	case "apply":
-		args := slices.Concat(head, []string{"-input=false"}, comment, own)
+		argv := slices.Concat(head, []string{"-input=false"}, comment, own)
 		if len(s.typed.Operands) == 0 {
-			args = append(args, s.job.planFile)
+			argv = append(argv, s.job.planFile)
 		}
-		return args, s.checkApply(tfargs.Parse(args, nil))
+		return argv, s.checkApply(args.Parse(argv, nil))
 	case "import":
 		head = append(head, "-input=false")
 	}
@@ -78,7 +98,7 @@ func (s *Step) Args() ([]string, error) {
 
 func (s *Step) planOptions(comment []string) []string {
 	options := []string{"-input=false", "-refresh"}
-	if _, own := tfargs.Parse(s.typed.Args, nil).Value("out"); !own {
+	if _, own := args.Parse(s.typed.Args, nil).Value("out"); !own {
 		options = append(options, "-out", s.job.planFile)
 	}
 	options = append(options, comment...)
@@ -89,7 +109,7 @@ func (s *Step) planOptions(comment []string) []string {
 	return options
 }
 
-func (s *Step) checkApply(inv tfargs.Invocation) error {
+func (s *Step) checkApply(inv args.Invocation) error {
 	if _, targeted := inv.Value("target"); targeted {
 		return &report.Failure{
 			Cause: report.ConfigError,
@@ -97,7 +117,7 @@ func (s *Step) checkApply(inv tfargs.Invocation) error {
 			Fix:   "Run `atlantis plan -- -target=ADDRESS`, then apply that plan.",
 		}
 	}
-	plan, err := os.Open(tfargs.Resolve(s.dir, inv.SavedPlan()))
+	plan, err := os.Open(args.Resolve(s.dir, inv.SavedPlan()))
 	if errors.Is(err, fs.ErrNotExist) {
 		return &report.Failure{
 			Cause: report.PlanStale,
@@ -130,11 +150,11 @@ func (s *Step) Job() string {
 }
 
 // Inits reports whether the built-in steps run init before this command.
-func (s *Step) Inits() bool { return s.typed.Is("plan", "import", "state rm") }
+func (s *Step) Inits() bool { return s.inits }
 
 // RemoveOldPlan comes before a plan. Older servers would apply the last plan after this one had failed.
 func (s *Step) RemoveOldPlan() error {
-	if !s.typed.Is("plan") {
+	if !s.typed.Has(args.Previews) {
 		return nil
 	}
 	return remove(s.job.planFile)
@@ -165,7 +185,7 @@ func (s *Step) untracked(env environ.Env, name string) bool {
 // Succeeded removes a plan that has been applied or outdated. Left behind, it would block the pull
 // request's next apply.
 func (s *Step) Succeeded() error {
-	if s.typed.Is("apply", "import", "state rm") {
+	if s.usesUpPlan {
 		return remove(s.job.planFile)
 	}
 	return nil

@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfwrap/tfwrap/internal/config"
-	"github.com/tfwrap/tfwrap/internal/disk"
+	"github.com/tfwrap/tfwrap/internal/install/store"
 	"github.com/tfwrap/tfwrap/internal/prepare"
-	"github.com/tfwrap/tfwrap/internal/report"
-	"github.com/tfwrap/tfwrap/internal/store"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/disk"
 )
 
 func (a *app) cacheCommand() *cobra.Command {
@@ -102,7 +102,7 @@ command uses always stays, and one that is needed again is fetched again.`,
 }
 
 // storeBudget returns the operator's budget, with the bounds that are given in place of its own.
-func (a *app) storeBudget(maxSize, maxAge string) (config.Budget, error) {
+func (a *app) storeBudget(maxSize, maxAge string) (disk.Budget, error) {
 	operator, err := config.LoadOperator(a.env, a.cwd)
 	budget := operator.Store
 	if err == nil && maxSize != "" {

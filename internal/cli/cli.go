@@ -10,15 +10,14 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"github.com/tfwrap/tfwrap/internal/builtin"
-	"github.com/tfwrap/tfwrap/internal/child"
-	"github.com/tfwrap/tfwrap/internal/environ"
-	"github.com/tfwrap/tfwrap/internal/fault"
-	"github.com/tfwrap/tfwrap/internal/redact"
-	"github.com/tfwrap/tfwrap/internal/report"
-	"github.com/tfwrap/tfwrap/internal/shim"
-	"github.com/tfwrap/tfwrap/internal/shim/terragrunt"
-	"github.com/tfwrap/tfwrap/internal/tfargs"
+	"github.com/tfwrap/tfwrap/internal/explain/diagnose"
+	"github.com/tfwrap/tfwrap/internal/prepare/credhelper"
+	"github.com/tfwrap/tfwrap/internal/prepare/shim"
+	"github.com/tfwrap/tfwrap/internal/prepare/shim/terragrunt"
+	"github.com/tfwrap/tfwrap/internal/record/redact"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
 )
 
 // app is what every command is given in place of the process's globals.
@@ -39,7 +38,7 @@ func (c exitCode) Error() string { return "exit code " + strconv.Itoa(int(c)) }
 // Run runs tfwrap with os.Args and returns its exit code.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{env: os.Environ(), stdin: stdin, stdout: stdout, stderr: stderr}
-	if code, handled := builtin.Run(args, a.env, stdout, stderr); handled {
+	if code, handled := credhelper.Run(args, a.env, stdout, stderr); handled {
 		return code
 	}
 	err := a.dispatch(context.Background(), args[0], args[1:])
@@ -53,24 +52,24 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	return 0
 }
 
-func (a *app) dispatch(ctx context.Context, program string, args []string) (err error) {
+func (a *app) dispatch(ctx context.Context, program string, argv []string) (err error) {
 	if a.cwd, err = os.Getwd(); err != nil {
 		return fmt.Errorf("the working directory is gone: %w", err)
 	}
 	if terragrunt.IsDefaultLink(program) {
-		return a.forTerragrunt(ctx, program, args)
+		return a.forTerragrunt(ctx, program, argv)
 	}
 	if calledAs := filepath.Base(program); shim.IsName(calledAs) {
-		return a.terraform(ctx, args, calledAs)
+		return a.terraform(ctx, argv, calledAs)
 	}
 	root := a.root()
-	own, isOwn := a.ownArgs(root, args)
+	own, isOwn := a.ownArgs(root, argv)
 	if isOwn {
 		root.SetArgs(own)
 		return root.ExecuteContext(ctx)
 	}
-	err = a.terraform(ctx, args, "")
-	if meant := misspelt(root, tfargs.Parse(args, nil).Command); err != nil && meant != "" {
+	err = a.terraform(ctx, argv, "")
+	if meant := misspelt(root, args.Parse(argv, nil).Command); err != nil && meant != "" {
 		fmt.Fprintf(a.stderr, "tfwrap: did you mean `tfwrap %s`?\n", meant)
 	}
 	return err
@@ -78,7 +77,7 @@ func (a *app) dispatch(ctx context.Context, program string, args []string) (err 
 
 // complain prints an error of tfwrap's own, as a finding if its cause is known.
 func (a *app) complain(err error) {
-	findings := redact.ForRun(a.secretSources()).Findings([]report.Finding{fault.Finding(err)})
+	findings := redact.ForRun(a.secretSources()).Findings([]report.Finding{diagnose.OwnFailure(err)})
 	if _, known := errors.AsType[*report.Failure](err); !known && findings[0].Fix == "" {
 		fmt.Fprintln(a.stderr, "tfwrap:", findings[0].Summary)
 		return
@@ -88,19 +87,19 @@ func (a *app) complain(err error) {
 
 // text renders findings for a stream, in colour if a person wants that there.
 func (a *app) text(stream io.Writer) report.Text {
-	return report.Text{Colour: child.IsTerminal(stream) && a.env.WantsColour()}
+	return report.Text{Colour: environ.IsTerminal(stream) && a.env.WantsColour()}
 }
 
 // invocation is a Terraform command in the directory that -chdir chose.
-func (a *app) invocation(args ...string) tfargs.Invocation {
+func (a *app) invocation(argv ...string) args.Invocation {
 	if a.chdir != "" {
-		args = append([]string{"-chdir=" + a.chdir}, args...)
+		argv = append([]string{"-chdir=" + a.chdir}, argv...)
 	}
-	return tfargs.Parse(args, a.env)
+	return args.Parse(argv, a.env)
 }
 
 // dir is the directory that -chdir chose, or the working directory.
-func (a *app) dir() string { return tfargs.Resolve(a.cwd, a.chdir) }
+func (a *app) dir() string { return args.Resolve(a.cwd, a.chdir) }
 
 // self returns this binary, or "" on a system that does not tell.
 func self() string {

@@ -3,11 +3,11 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/tfwrap/tfwrap/internal/doctor"
+	"github.com/tfwrap/tfwrap/internal/cli/doctor"
 	"github.com/tfwrap/tfwrap/internal/prepare"
-	"github.com/tfwrap/tfwrap/internal/publish"
-	"github.com/tfwrap/tfwrap/internal/redact"
-	"github.com/tfwrap/tfwrap/internal/report"
+	"github.com/tfwrap/tfwrap/internal/publish/delivery"
+	"github.com/tfwrap/tfwrap/internal/record/redact"
+	"github.com/tfwrap/tfwrap/internal/record/report"
 )
 
 func (a *app) doctorCommand() *cobra.Command {
@@ -31,7 +31,7 @@ exits with 1 if a finding is an error.`,
 				runner.Self = self()
 				result = doctor.Examine(cmd.Context(), runner, inv)
 				if len(result.Closed) > 0 { // what cannot be posted now waits in the outbox
-					_ = publish.Publisher{Env: a.env, Home: runner.Home, Operator: runner.Operator}.Settle(cmd.Context(), result.Closed)
+					_ = delivery.Publisher{Env: a.env, Home: runner.Home, Operator: runner.Operator}.Settle(cmd.Context(), result.Closed)
 				}
 			}
 			if asJSON {

@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tfwrap/tfwrap/internal/diagnose"
-	"github.com/tfwrap/tfwrap/internal/redact"
-	"github.com/tfwrap/tfwrap/internal/report"
-	"github.com/tfwrap/tfwrap/internal/tfargs"
-	"github.com/tfwrap/tfwrap/internal/tfmodule"
+	"github.com/tfwrap/tfwrap/internal/explain/diagnose"
+	"github.com/tfwrap/tfwrap/internal/record/redact"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/terraform/datadir"
+	"github.com/tfwrap/tfwrap/internal/terraform/module"
 )
 
 func (a *app) explainCommand() *cobra.Command {
@@ -49,7 +49,7 @@ func (a *app) explainCommand() *cobra.Command {
 func (a *app) secretSources() func() redact.Sources {
 	inv := a.invocation("plan")
 	dir := inv.Dir(a.cwd)
-	module := tfmodule.Load(tfmodule.Options{Dir: dir, DataDir: tfargs.DataDir(dir, a.env), Env: a.env, Inv: inv, Tofu: true})
+	module := module.Load(module.Options{Dir: dir, DataDir: datadir.Locate(dir, a.env), Env: a.env, Inv: inv, Tofu: true})
 	return func() redact.Sources { return redact.Sources{Env: a.env, Inv: inv, Module: module} }
 }
 

@@ -12,10 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tfwrap/tfwrap/internal/lockfile"
-	"github.com/tfwrap/tfwrap/internal/pinned"
 	"github.com/tfwrap/tfwrap/internal/prepare"
-	"github.com/tfwrap/tfwrap/internal/tfargs"
+	"github.com/tfwrap/tfwrap/internal/prepare/prefetch"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
+	"github.com/tfwrap/tfwrap/internal/terraform/lockfile"
 )
 
 const aboutDirs = `DIR is the current directory unless given. One without Terraform files, such as the top of most
@@ -33,10 +33,10 @@ need no download. It changes nothing in DIR, and fetches no modules.
 		Example: "  tfwrap install\n  tfwrap install --recursive infra",
 	}
 	job.first = func(ctx context.Context, runner *prepare.Runner) error {
-		return pinned.InstallOperator(ctx, runner, a.stderr)
+		return prefetch.InstallOperator(ctx, runner, a.stderr)
 	}
 	job.each = func(ctx context.Context, p *prepare.Project) ([]string, error) {
-		ready, err := pinned.Install(ctx, p)
+		ready, err := prefetch.Install(ctx, p)
 		if err != nil || len(ready) == 0 {
 			return nil, err
 		}
@@ -76,12 +76,12 @@ func (j *pinJob) bind(cmd *cobra.Command) *cobra.Command {
 	return cmd
 }
 
-func (j *pinJob) find(args []string) (dirs []string, err error) {
-	if len(args) == 0 {
-		args = []string{"."}
+func (j *pinJob) find(argv []string) (dirs []string, err error) {
+	if len(argv) == 0 {
+		argv = []string{"."}
 	}
-	for _, arg := range args {
-		found, err := pinned.Find(tfargs.Resolve(j.dir(), arg), j.recursive)
+	for _, arg := range argv {
+		found, err := prefetch.Find(args.Resolve(j.dir(), arg), j.recursive)
 		if err != nil {
 			return nil, err
 		}
@@ -126,13 +126,13 @@ func (j *pinJob) run(ctx context.Context, runner *prepare.Runner, dirs []string)
 }
 
 func (j *pinJob) project(ctx context.Context, runner *prepare.Runner, dir string) ([]string, error) {
-	p, err := runner.Project(tfargs.Parse([]string{"-chdir=" + dir, "init"}, j.env))
+	p, err := runner.Project(args.Parse([]string{"-chdir=" + dir, "init"}, j.env))
 	if err != nil {
 		return nil, err
 	}
 	defer p.Close()
 	lines, err := j.each(ctx, p)
-	if err == nil && pinned.Unlocked(p) {
+	if err == nil && prefetch.Unlocked(p) {
 		lines = append(lines, fmt.Sprintf("%s: no %s pins its providers; `tfwrap init` writes one", j.shown(dir), lockfile.Name))
 	}
 	return lines, err

@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfwrap/tfwrap/internal/config"
-	"github.com/tfwrap/tfwrap/internal/pinned"
 	"github.com/tfwrap/tfwrap/internal/prepare"
+	"github.com/tfwrap/tfwrap/internal/prepare/prefetch"
 )
 
 func (a *app) lockCommand() *cobra.Command {
@@ -21,7 +21,7 @@ in .terraform.lock.hcl. It changes no version, and no checksum that is recorded.
 ` + aboutDirs,
 		Example: "  tfwrap lock --platform linux_amd64,linux_arm64,darwin_arm64",
 		PreRunE: func(*cobra.Command, []string) (err error) {
-			platforms, err = pinned.ParsePlatforms(platforms)
+			platforms, err = prefetch.ParsePlatforms(platforms)
 			return err
 		},
 	}
@@ -31,7 +31,7 @@ in .terraform.lock.hcl. It changes no version, and no checksum that is recorded.
 
 	job := pinJob{app: a, idle: "no checksum was missing"}
 	job.each = func(ctx context.Context, p *prepare.Project) (lines []string, err error) {
-		changed, err := pinned.Lock(ctx, p, platforms)
+		changed, err := prefetch.Lock(ctx, p, platforms)
 		for _, file := range changed {
 			lines = append(lines, "updated "+a.shown(file))
 		}

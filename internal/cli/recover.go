@@ -12,12 +12,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfwrap/tfwrap/internal/prepare"
-	"github.com/tfwrap/tfwrap/internal/publish"
-	"github.com/tfwrap/tfwrap/internal/recovery"
-	"github.com/tfwrap/tfwrap/internal/redact"
-	"github.com/tfwrap/tfwrap/internal/report"
-	"github.com/tfwrap/tfwrap/internal/tfargs"
-	"github.com/tfwrap/tfwrap/internal/tfstate"
+	"github.com/tfwrap/tfwrap/internal/publish/delivery"
+	"github.com/tfwrap/tfwrap/internal/record/recovery"
+	"github.com/tfwrap/tfwrap/internal/record/redact"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
+	"github.com/tfwrap/tfwrap/internal/terraform/tfstate"
 	"github.com/tfwrap/tfwrap/wrapper"
 )
 
@@ -82,7 +82,7 @@ type recoverer struct {
 	*app
 	runner    *prepare.Runner
 	store     recovery.Store
-	publisher publish.Publisher
+	publisher delivery.Publisher
 	// here is the state of the directory's project, or nil if it has none.
 	here *tfstate.Location
 	// configured is false in a directory without Terraform files, such as a Terragrunt unit.
@@ -105,7 +105,7 @@ func (a *app) recovering(do func(context.Context, *recoverer, string) error) fun
 		runner.Self = self()
 		r := &recoverer{
 			app: a, runner: runner, store: recovery.Open(runner.Home),
-			publisher: publish.Publisher{Env: a.env, Home: runner.Home, Operator: runner.Operator},
+			publisher: delivery.Publisher{Env: a.env, Home: runner.Home, Operator: runner.Operator},
 		}
 		_, err = a.journal().Reap(r.publisher.Enqueue)
 		r.warn(err)
@@ -126,13 +126,13 @@ func (a *app) recovering(do func(context.Context, *recoverer, string) error) fun
 // warn makes no diagnosis, whose advice would be about Terraform.
 func (r *recoverer) warn(err error) {
 	if err != nil {
-		fmt.Fprintln(r.stderr, "tfwrap:", redact.New(r.env, tfargs.Invocation{}).Field(err.Error()))
+		fmt.Fprintln(r.stderr, "tfwrap:", redact.New(r.env, args.Invocation{}).Field(err.Error()))
 	}
 }
 
 func (r *recoverer) dismiss(ctx context.Context, id string) error {
 	entry, err := r.store.Choose(id, "", r.here)
-	if pull, _ := publish.Target(r.env, r.dir()); errors.Is(err, recovery.ErrNoSuchItem) && pull.Number != 0 && recovery.IsID(id) {
+	if pull, _ := delivery.Target(r.env, r.dir()); errors.Is(err, recovery.ErrNoSuchItem) && pull.Number != 0 && recovery.IsID(id) {
 		// The comment may show an item of a runner that is gone.
 		r.warn(r.publisher.Settle(ctx, []report.OpenItem{{ID: id, PullRequest: pull, Updated: time.Now().UTC(), Resolution: recovery.Dismissed}}))
 		fmt.Fprintf(r.stdout, "This TFWRAP_HOME has no item %s. If %s#%d shows one, it is dismissed there.\n", id, pull.Repo, pull.Number)
@@ -160,7 +160,7 @@ func (r *recoverer) push(ctx context.Context, id string, variables []string, con
 	}
 	inv := r.invocation(append([]string{"state", "pull"}, variables...)...)
 	if !r.configured { // Terragrunt's copy of the unit, for one
-		inv = tfargs.Parse(append([]string{"-chdir=" + entry.WorkDir, "state", "pull"}, variables...), r.env)
+		inv = args.Parse(append([]string{"-chdir=" + entry.WorkDir, "state", "pull"}, variables...), r.env)
 	}
 	project, err := r.readyProject(ctx, inv)
 	if errors.Is(err, errNoProject) {
@@ -186,7 +186,7 @@ func (r *recoverer) push(ctx context.Context, id string, variables []string, con
 var errNoProject = errors.New("nothing was pushed: there is no configuration here, and the directory of the apply is gone")
 
 // readyProject gives a project its CLI, its tools and tfwrap's usual init, by running inv, which changes nothing.
-func (r *recoverer) readyProject(ctx context.Context, inv tfargs.Invocation) (*prepare.Project, error) {
+func (r *recoverer) readyProject(ctx context.Context, inv args.Invocation) (*prepare.Project, error) {
 	project, err := r.runner.Project(inv)
 	if err != nil {
 		return nil, err

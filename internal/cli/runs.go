@@ -6,12 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tfwrap/tfwrap/internal/bundle"
-	"github.com/tfwrap/tfwrap/internal/history"
-	"github.com/tfwrap/tfwrap/internal/journal"
+	"github.com/tfwrap/tfwrap/internal/cli/bundle"
+	"github.com/tfwrap/tfwrap/internal/cli/history"
 	"github.com/tfwrap/tfwrap/internal/prepare"
-	"github.com/tfwrap/tfwrap/internal/recovery"
-	"github.com/tfwrap/tfwrap/internal/report"
+	"github.com/tfwrap/tfwrap/internal/record/journal"
+	"github.com/tfwrap/tfwrap/internal/record/recovery"
+	"github.com/tfwrap/tfwrap/internal/record/report"
 )
 
 // runsInTable fills a terminal. JSON is for programs, and has every run unless it is told otherwise.

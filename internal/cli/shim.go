@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfwrap/tfwrap/internal/prepare"
-	"github.com/tfwrap/tfwrap/internal/shim"
+	"github.com/tfwrap/tfwrap/internal/prepare/shim"
 )
 
 func (a *app) shimCommand() *cobra.Command {

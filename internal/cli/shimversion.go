@@ -5,11 +5,11 @@ import (
 	"io"
 	"time"
 
+	"github.com/tfwrap/tfwrap/internal/install/binary"
 	"github.com/tfwrap/tfwrap/internal/prepare"
-	"github.com/tfwrap/tfwrap/internal/shim"
-	"github.com/tfwrap/tfwrap/internal/shim/terragrunt"
-	"github.com/tfwrap/tfwrap/internal/tfargs"
-	"github.com/tfwrap/tfwrap/internal/tfcli"
+	"github.com/tfwrap/tfwrap/internal/prepare/shim"
+	"github.com/tfwrap/tfwrap/internal/prepare/shim/terragrunt"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
 )
 
 // versionPatience is how long `version` through the shim waits for an install. Atlantis gives up
@@ -18,11 +18,11 @@ import (
 const versionPatience = 1500 * time.Millisecond
 
 // answerVersion answers a shim's caller that only asks for the version, where the CLI cannot do so soon.
-func (a *app) answerVersion(ctx context.Context, args []string, shimName string) (answered bool, err error) {
-	if terragrunt.IsProbe(shimName, args, a.stdout) {
-		return true, a.answerProbe(ctx, args)
+func (a *app) answerVersion(ctx context.Context, argv []string, shimName string) (answered bool, err error) {
+	if terragrunt.IsProbe(shimName, argv, a.stdout) {
+		return true, a.answerProbe(ctx, argv)
 	}
-	inv := tfargs.Parse(args, a.env)
+	inv := args.Parse(argv, a.env)
 	if !shim.AsksVersion(inv) {
 		return false, nil
 	}
@@ -38,7 +38,7 @@ func (a *app) answerVersion(ctx context.Context, args []string, shimName string)
 		return false, nil
 	}
 	defer project.Close()
-	cli, pending := tfcli.Pending(ctx, project.CLIRequest(), versionPatience)
+	cli, pending := binary.Pending(ctx, project.CLIRequest(), versionPatience)
 	if !pending {
 		return false, nil
 	}

@@ -12,25 +12,25 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfwrap/tfwrap/internal/prepare"
-	"github.com/tfwrap/tfwrap/internal/tfargs"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
 	"github.com/tfwrap/tfwrap/wrapper"
 )
 
 // terraform runs a command of Terraform's. shimName is the CLI's name if tfwrap was called by it.
-func (a *app) terraform(ctx context.Context, args []string, shimName string) error {
+func (a *app) terraform(ctx context.Context, argv []string, shimName string) error {
 	if a.off() {
-		path, err := prepare.LocalCLI(ctx, a.env, a.cwd, tfargs.Parse(args, nil), shimName)
+		path, err := prepare.LocalCLI(ctx, a.env, a.cwd, args.Parse(argv, nil), shimName)
 		if err != nil {
 			return err
 		}
-		return a.become(path, args)
+		return a.become(path, argv)
 	}
 	if shimName != "" {
-		if answered, err := a.answerVersion(ctx, args, shimName); answered {
+		if answered, err := a.answerVersion(ctx, argv, shimName); answered {
 			return err
 		}
 	}
-	options := a.options(args)
+	options := a.options(argv)
 	options.Shim = shimName
 	return exitWith(wrapper.Run(ctx, options))
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/tfwrap/tfwrap/internal/atomicfile"
+	"github.com/tfwrap/tfwrap/internal/sys/atomicfile"
 )
 
 // LockFile is the name of the file, beside the repository's, that holds the tools' checksums.

@@ -12,8 +12,9 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/tfwrap/tfwrap/internal/environ"
-	"github.com/tfwrap/tfwrap/internal/report"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/disk"
+	"github.com/tfwrap/tfwrap/internal/sys/environ"
 	"github.com/tfwrap/tfwrap/policy"
 )
 
@@ -26,8 +27,8 @@ type Operator struct {
 	CAFiles []string
 	Paths   Paths
 	GitHub  GitHub
-	Store   Budget
-	Journal Budget
+	Store   disk.Budget
+	Journal disk.Budget
 	Sidecar Sidecar
 	// Pins are what the sidecar installs when it starts.
 	Pins Pins
@@ -47,12 +48,6 @@ type GitHub struct {
 	AppKeyFile        string
 	// Deadline bounds the time that a run spends on posting.
 	Deadline time.Duration
-}
-
-// Budget bounds a directory. Zero means no bound.
-type Budget struct {
-	MaxBytes int64
-	MaxAge   time.Duration
 }
 
 // Sidecar holds the settings of `tfwrap sidecar`.
@@ -75,8 +70,8 @@ func LoadOperator(env environ.Env, cwd string) (Operator, error) {
 		Policy: policy.Default(),
 		GitHub: GitHub{Deadline: 5 * time.Second},
 		// Room for about ten versions of the aws provider, the largest in common use.
-		Store:   Budget{MaxBytes: 10 << 30, MaxAge: 60 * day},
-		Journal: Budget{MaxBytes: 256 << 20, MaxAge: 30 * day},
+		Store:   disk.Budget{MaxBytes: 10 << 30, MaxAge: 60 * day},
+		Journal: disk.Budget{MaxBytes: 256 << 20, MaxAge: 30 * day},
 	}
 	path := env.Get("TFWRAP_CONFIG")
 	if path == "" {
@@ -139,7 +134,7 @@ func (op *Operator) schema(d *decoder, env environ.Env) schema {
 	}
 }
 
-func (d *decoder) budget(budget *Budget) func(*hclsyntax.Block) {
+func (d *decoder) budget(budget *disk.Budget) func(*hclsyntax.Block) {
 	return d.settings(settings{"max_size": set(&budget.MaxBytes, d.size), "max_age": set(&budget.MaxAge, d.duration)})
 }
 

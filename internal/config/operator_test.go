@@ -6,8 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tfwrap/tfwrap/internal/environ"
-	"github.com/tfwrap/tfwrap/internal/testenv"
+	"github.com/tfwrap/tfwrap/internal/sys/disk"
+	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/test/testenv"
 	"github.com/tfwrap/tfwrap/policy"
 )
 
@@ -65,8 +66,8 @@ func TestOperatorFileHoweverItIsSaved(t *testing.T) {
 					APIURL: "https://github.example.com/api/v3", TokenFile: "/home/me/token",
 					AppID: 1234, AppInstallationID: 5678, AppKeyFile: "/var/app/key.pem", Deadline: 10 * time.Second,
 				},
-				Store:   Budget{MaxBytes: 20 << 30, MaxAge: 14 * day},
-				Journal: Budget{MaxBytes: 1.5e9, MaxAge: 30 * day},
+				Store:   disk.Budget{MaxBytes: 20 << 30, MaxAge: 14 * day},
+				Journal: disk.Budget{MaxBytes: 1.5e9, MaxAge: 30 * day},
 				Sidecar: Sidecar{TokenFile: "/var/pages/token"},
 				Pins:    Pins{CLIs: []CLIPin{{"terraform", "1.15.5", 51}}, Providers: []ProviderPin{{"hashicorp/aws", "6.46.0"}}},
 			}

@@ -3,7 +3,7 @@ package config
 import (
 	"fmt"
 
-	"github.com/tfwrap/tfwrap/internal/report"
+	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/policy"
 )
 

@@ -8,47 +8,49 @@ import (
 	"sync"
 
 	"github.com/tfwrap/tfwrap/internal/config"
-	"github.com/tfwrap/tfwrap/internal/environ"
-	"github.com/tfwrap/tfwrap/internal/store"
-	"github.com/tfwrap/tfwrap/internal/tfargs"
-	"github.com/tfwrap/tfwrap/internal/tfcli"
-	"github.com/tfwrap/tfwrap/internal/tfmodule"
+	"github.com/tfwrap/tfwrap/internal/install/binary"
+	"github.com/tfwrap/tfwrap/internal/install/store"
+	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/terraform"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
+	"github.com/tfwrap/tfwrap/internal/terraform/datadir"
+	"github.com/tfwrap/tfwrap/internal/terraform/module"
 )
 
 // CLIRequest returns what the choice of the project's CLI depends on.
-func (p *Project) CLIRequest() tfcli.Request {
+func (p *Project) CLIRequest() binary.Request {
 	request, _ := p.cliRequest()
 	return request
 }
 
 // cliRequest also returns the configuration as OpenTofu reads it, which is loaded once, and only if needed.
-func (p *Project) cliRequest() (tfcli.Request, func() *tfmodule.Module) {
-	asTofu := sync.OnceValue(func() *tfmodule.Module {
-		if p.CLI.Name == tfcli.Tofu {
+func (p *Project) cliRequest() (binary.Request, func() *module.Module) {
+	asTofu := sync.OnceValue(func() *module.Module {
+		if p.CLI.Name == terraform.Tofu {
 			return p.Module
 		}
-		return tfmodule.Load(tfmodule.Options{Dir: p.Dir, DataDir: p.DataDir, Env: p.Env, Inv: p.Inv, Tofu: true})
+		return module.Load(module.Options{Dir: p.Dir, DataDir: p.DataDir, Env: p.Env, Inv: p.Inv, Tofu: true})
 	})
-	return tfcli.Request{
+	return binary.Request{
 		Env: p.Env, Dir: p.Dir, Cwd: p.Cwd, Root: p.Root, Repo: p.Repo, Operator: p.Operator, ShimName: p.ShimName,
 		RequiredVersions: p.Module.RequiredVersions, SavedPlan: savedPlan(p.Inv, p.Dir),
-		TofuVersions: sync.OnceValue(func() tfmodule.TofuVersions { return asTofu().TofuVersions() }),
+		TofuVersions: sync.OnceValue(func() module.TofuVersions { return asTofu().TofuVersions() }),
 		Store:        p.Store, Fetch: p.Fetch, Memo: p.Home.Memo(),
 	}, asTofu
 }
 
-func savedPlan(inv tfargs.Invocation, dir string) string {
-	if !inv.Is("apply", "show") || len(inv.Operands) == 0 {
+func savedPlan(inv args.Invocation, dir string) string {
+	if inv.SavedFile() == "" {
 		return ""
 	}
-	return tfargs.Resolve(dir, inv.Operands[0])
+	return args.Resolve(dir, inv.Operands[0])
 }
 
 // ResolveCLI sets CLI, which it installs if need be.
 func (p *Project) ResolveCLI(ctx context.Context) error {
 	request, asTofu := p.cliRequest()
-	cli, err := tfcli.Resolve(ctx, request)
-	if err == nil && cli.Name == tfcli.Tofu {
+	cli, err := binary.Resolve(ctx, request)
+	if err == nil && cli.Name == terraform.Tofu {
 		p.Module = asTofu() // OpenTofu reads files that Terraform does not
 	}
 	p.CLI = cli
@@ -62,7 +64,7 @@ func (p *Project) ReconsiderCLI(ctx context.Context) bool {
 	p.LoadModule()
 	request, _ := p.cliRequest()
 	request.RequiredVersions = slices.Concat(request.RequiredVersions, p.unrecordedVersions())
-	cli, err := tfcli.Resolve(ctx, request)
+	cli, err := binary.Resolve(ctx, request)
 	if err != nil || cli.Name != p.CLI.Name || cli.Note != "" || cli.Path == p.CLI.Path {
 		return false
 	}
@@ -82,7 +84,7 @@ func (p *Project) unrecordedVersions() []string {
 		source, _, _ := strings.Cut(strings.Replace(call.Source, "://", ":", 1), "?")
 		_, subdir, _ := strings.Cut(source, "//")
 		dir := filepath.Join(p.DataDir, "modules", call.Key, subdir)
-		fetched := tfmodule.Load(tfmodule.Options{Dir: dir, DataDir: filepath.Join(dir, ".terraform"), Env: p.Env})
+		fetched := module.Load(module.Options{Dir: dir, DataDir: filepath.Join(dir, ".terraform"), Env: p.Env})
 		versions = append(versions, fetched.RequiredVersions...)
 	}
 	return versions
@@ -90,11 +92,11 @@ func (p *Project) unrecordedVersions() []string {
 
 // LocalRequest returns a request for dir that causes no download, whatever is wrong with tfwrap's own
 // files. It reads no Terraform files.
-func LocalRequest(env environ.Env, cwd, dir, shimName string) tfcli.Request {
+func LocalRequest(env environ.Env, cwd, dir, shimName string) binary.Request {
 	root := Root(env, dir)
 	repo, _ := config.LoadRepo(dir, root)
 	operator, _ := config.LoadOperator(env, cwd)
-	return tfcli.Request{
+	return binary.Request{
 		Env: env, Dir: dir, Cwd: cwd, Root: root, Repo: repo, Memo: Home(env, cwd).Memo(), ShimName: shimName,
 		Operator: config.Operator{Releases: operator.Releases, Pins: operator.Pins},
 	}
@@ -102,23 +104,23 @@ func LocalRequest(env environ.Env, cwd, dir, shimName string) tfcli.Request {
 
 // LocalCLI returns the CLI that a run of inv would use if that is on the machine, and otherwise the
 // first on PATH. It is for when tfwrap is switched off, so no policy applies.
-func LocalCLI(ctx context.Context, env environ.Env, cwd string, inv tfargs.Invocation, shimName string) (string, error) {
+func LocalCLI(ctx context.Context, env environ.Env, cwd string, inv args.Invocation, shimName string) (string, error) {
 	dir := inv.Dir(cwd)
 	local := LocalRequest(env, cwd, dir, shimName)
 	runner := &Runner{Env: env, Cwd: cwd, Home: Home(env, cwd), Operator: local.Operator, ShimName: shimName}
 	runner.Store = store.Open(runner.Home.Store())
 	defer runner.Close()
-	p := &Project{Runner: runner, Inv: inv, Env: env, Dir: dir, DataDir: tfargs.DataDir(dir, env), Root: local.Root, Repo: local.Repo}
+	p := &Project{Runner: runner, Inv: inv, Env: env, Dir: dir, DataDir: datadir.Locate(dir, env), Root: local.Root, Repo: local.Repo}
 	p.LoadModule()
-	cli, err := tfcli.Resolve(ctx, p.CLIRequest())
+	cli, err := binary.Resolve(ctx, p.CLIRequest())
 	if err == nil {
 		return cli.Path, nil
 	}
-	unpinned := tfcli.Request{Env: env.Without("ATLANTIS_TERRAFORM_VERSION", "HOME"), Dir: "/", Cwd: cwd, ShimName: shimName}
-	if name, _, _ := tfcli.Chosen(local); shimName == "" && name != "" {
+	unpinned := binary.Request{Env: env.Without("ATLANTIS_TERRAFORM_VERSION", "HOME"), Dir: "/", Cwd: cwd, ShimName: shimName}
+	if name, _, _ := binary.Chosen(local); shimName == "" && name != "" {
 		unpinned.ShimName = name // another version may do, but never the other CLI
 	}
-	if cli, unpinnedErr := tfcli.Resolve(ctx, unpinned); unpinnedErr == nil {
+	if cli, unpinnedErr := binary.Resolve(ctx, unpinned); unpinnedErr == nil {
 		return cli.Path, nil
 	}
 	return "", err

@@ -11,18 +11,18 @@ import (
 
 	"github.com/tfwrap/tfwrap/internal/atlantis"
 	"github.com/tfwrap/tfwrap/internal/config"
-	"github.com/tfwrap/tfwrap/internal/environ"
-	"github.com/tfwrap/tfwrap/internal/envpath"
-	"github.com/tfwrap/tfwrap/internal/exectool"
-	"github.com/tfwrap/tfwrap/internal/fetch"
-	"github.com/tfwrap/tfwrap/internal/lockfile"
-	"github.com/tfwrap/tfwrap/internal/nested"
-	"github.com/tfwrap/tfwrap/internal/preflight"
-	"github.com/tfwrap/tfwrap/internal/providers"
-	"github.com/tfwrap/tfwrap/internal/tfargs"
-	"github.com/tfwrap/tfwrap/internal/tfcli"
-	"github.com/tfwrap/tfwrap/internal/tfmodule"
-	"github.com/tfwrap/tfwrap/internal/tools"
+	"github.com/tfwrap/tfwrap/internal/execute/nested"
+	"github.com/tfwrap/tfwrap/internal/install/fetch"
+	"github.com/tfwrap/tfwrap/internal/install/providers"
+	"github.com/tfwrap/tfwrap/internal/install/tools"
+	"github.com/tfwrap/tfwrap/internal/prepare/preflight"
+	"github.com/tfwrap/tfwrap/internal/prepare/toolneeds"
+	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/terraform"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
+	"github.com/tfwrap/tfwrap/internal/terraform/datadir"
+	"github.com/tfwrap/tfwrap/internal/terraform/lockfile"
+	"github.com/tfwrap/tfwrap/internal/terraform/module"
 )
 
 // longestTempDir leaves room beneath it for a Unix socket, whose path has 103 bytes at most.
@@ -31,7 +31,7 @@ const longestTempDir = 50
 // Project is the directory in which one command works.
 type Project struct {
 	*Runner
-	Inv tfargs.Invocation
+	Inv args.Invocation
 	// Env is what Terraform gets.
 	Env environ.Env
 	// Dir is where Terraform works, and Root the repository around it, or "".
@@ -40,9 +40,9 @@ type Project struct {
 	RunDir string
 	Fetch  *fetch.Client
 	Repo   config.Repo
-	Module *tfmodule.Module
-	CLI    tfcli.CLI
-	Needs  []exectool.Need
+	Module *module.Module
+	CLI    terraform.CLI
+	Needs  []toolneeds.Need
 }
 
 // Root returns the root of the repository that holds dir, or "".
@@ -54,7 +54,7 @@ func Root(env environ.Env, dir string) string {
 }
 
 // Project reads the repository's file and the configuration, and makes the environment's paths absolute.
-func (r *Runner) Project(inv tfargs.Invocation) (*Project, error) {
+func (r *Runner) Project(inv args.Invocation) (*Project, error) {
 	p := &Project{Runner: r, Inv: inv, Dir: inv.Dir(r.Cwd)}
 	p.Root = Root(r.Env, p.Dir)
 	var err error
@@ -62,7 +62,7 @@ func (r *Runner) Project(inv tfargs.Invocation) (*Project, error) {
 		return nil, err
 	}
 
-	places := envpath.Places{Cwd: r.Cwd, Dir: p.Dir}
+	places := Places{Cwd: r.Cwd, Dir: p.Dir}
 	if atlantis.Detect(r.Env) != nil {
 		places.Root = p.Root
 	}
@@ -70,8 +70,8 @@ func (r *Runner) Project(inv tfargs.Invocation) (*Project, error) {
 		Variables: slices.Concat(r.Operator.Paths.Variables, p.Repo.Paths.Variables),
 		Lists:     slices.Concat(r.Operator.Paths.Lists, p.Repo.Paths.Lists),
 	}
-	p.Env = envpath.Absolutize(r.Env.Without("TFWRAP_GITHUB_TOKEN"), places, extra)
-	p.DataDir = tfargs.DataDir(p.Dir, p.Env)
+	p.Env = Absolutize(r.Env.Without("TFWRAP_GITHUB_TOKEN"), places, extra)
+	p.DataDir = datadir.Locate(p.Dir, p.Env)
 	p.Fetch = r.fetcher(p.Env) // which trusts the same CA files as Terraform
 	p.LoadModule()
 	if p.RunDir, err = r.newRunDir(); err != nil {
@@ -101,8 +101,8 @@ func (p *Project) Close() error { return os.RemoveAll(p.RunDir) }
 
 // LoadModule reads the configuration, which init may have given more modules.
 func (p *Project) LoadModule() {
-	p.Module = tfmodule.Load(tfmodule.Options{
-		Dir: p.Dir, DataDir: p.DataDir, Env: p.Env, Inv: p.Inv, Tofu: p.CLI.Name == tfcli.Tofu,
+	p.Module = module.Load(module.Options{
+		Dir: p.Dir, DataDir: p.DataDir, Env: p.Env, Inv: p.Inv, Tofu: p.CLI.Name == terraform.Tofu,
 	})
 }
 
@@ -117,9 +117,9 @@ func (p *Project) SupplyTools(ctx context.Context) error {
 	if len(onPath) < len(dirs) || !slices.Equal(onPath[:len(dirs)], dirs) {
 		p.Env = p.Env.PrependPath(dirs...)
 	}
-	p.Needs = exectool.Find(p.Module, p.Env, p.Dir)
+	p.Needs = toolneeds.Find(p.Module, p.Env, p.Dir)
 	if p.Self != "" {
-		p.Env, err = exectool.Supply(p.Needs, p.Env, p.RunDir, p.Self)
+		p.Env, err = toolneeds.Supply(p.Needs, p.Env, p.RunDir, p.Self)
 	}
 	return err
 }
@@ -128,7 +128,7 @@ func (p *Project) SupplyTools(ctx context.Context) error {
 // that the configuration asks for, whose version init has yet to choose.
 func (p *Project) CheckProviders() error {
 	lock, _ := lockfile.Read(p.Dir) // Terraform says what is wrong with a bad one, and runs nothing
-	if p.Inv.Is("init") && p.Inv.Bool("upgrade") {
+	if p.Inv.Has(args.Installs) && p.Inv.Bool("upgrade") {
 		lock = nil // an upgrade is the way out of a denied version, and its new choice is checked as it is made
 	}
 	for _, required := range p.Module.Providers {
@@ -151,7 +151,7 @@ func (p *Project) CheckProviders() error {
 }
 
 // Providers returns the installer of the project's providers, and the project as it sees it for inv.
-func (p *Project) Providers(inv tfargs.Invocation) (providers.Installer, providers.Project) {
+func (p *Project) Providers(inv args.Invocation) (providers.Installer, providers.Project) {
 	return providers.Installer{
 			Store: p.Store, Fetch: p.Fetch, Policy: p.Operator.Policy, Env: p.Env, CLI: p.CLI, Memo: p.Home.Memo(),
 		}, providers.Project{

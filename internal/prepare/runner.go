@@ -6,19 +6,17 @@ import (
 	"io"
 
 	"github.com/tfwrap/tfwrap/internal/atlantis"
-	"github.com/tfwrap/tfwrap/internal/child"
 	"github.com/tfwrap/tfwrap/internal/config"
-	"github.com/tfwrap/tfwrap/internal/environ"
-	"github.com/tfwrap/tfwrap/internal/fetch"
-	"github.com/tfwrap/tfwrap/internal/home"
-	"github.com/tfwrap/tfwrap/internal/store"
+	"github.com/tfwrap/tfwrap/internal/install/fetch"
+	"github.com/tfwrap/tfwrap/internal/install/store"
+	"github.com/tfwrap/tfwrap/internal/sys/environ"
 )
 
 // Runner is the machine, as the operator has set it up.
 type Runner struct {
 	Env      environ.Env
 	Cwd      string
-	Home     home.Dir
+	Home     config.Home
 	Operator config.Operator
 	Store    *store.Store
 	Fetch    *fetch.Client
@@ -32,8 +30,8 @@ type Runner struct {
 }
 
 // Home returns TFWRAP_HOME, which is known even when the operator's file cannot be read.
-func Home(env environ.Env, cwd string) home.Dir {
-	return home.Locate(env, cwd, atlantis.DataDir(env))
+func Home(env environ.Env, cwd string) config.Home {
+	return config.LocateHome(env, cwd, atlantis.DataDir(env))
 }
 
 // OpenRunner reads the operator's file. Downloads show their progress on stderr if it is a terminal.
@@ -43,7 +41,7 @@ func OpenRunner(env environ.Env, cwd string, stderr io.Writer) (*Runner, error) 
 		return nil, err
 	}
 	r := &Runner{Env: env, Cwd: cwd, Home: Home(env, cwd), Operator: operator}
-	if child.IsTerminal(stderr) {
+	if environ.IsTerminal(stderr) {
 		r.progress = stderr
 	}
 	r.Store, r.Fetch = store.Open(r.Home.Store()), r.fetcher(env)

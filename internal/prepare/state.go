@@ -6,15 +6,15 @@ import (
 	"strings"
 
 	"github.com/tfwrap/tfwrap/internal/atlantis"
-	"github.com/tfwrap/tfwrap/internal/recovery"
-	"github.com/tfwrap/tfwrap/internal/redact"
-	"github.com/tfwrap/tfwrap/internal/report"
-	"github.com/tfwrap/tfwrap/internal/tfargs"
-	"github.com/tfwrap/tfwrap/internal/tfstate"
+	"github.com/tfwrap/tfwrap/internal/record/recovery"
+	"github.com/tfwrap/tfwrap/internal/record/redact"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
+	"github.com/tfwrap/tfwrap/internal/terraform/tfstate"
 )
 
 // State returns the state that a command in the project uses.
-func (p *Project) State(inv tfargs.Invocation) tfstate.Backend {
+func (p *Project) State(inv args.Invocation) tfstate.Backend {
 	project := tfstate.Project{
 		CLI: p.CLI.Path, Env: p.Env, Cwd: p.Cwd, Inv: inv, Block: p.Module.Backend, Unit: p.Module.Empty && p.IsUnit(), TempDir: p.RunDir,
 		TakesVariables: tfstate.TakesVariables(p.CLI.Name, p.CLI.Version),
@@ -39,7 +39,7 @@ func (p *Project) IsUnit() bool {
 }
 
 // StateCommand describes the project to package recovery, for a command of tfwrap's own.
-func (p *Project) StateCommand(inv tfargs.Invocation) recovery.Command {
+func (p *Project) StateCommand(inv args.Invocation) recovery.Command {
 	redactor := redact.ForRun(func() redact.Sources { return redact.Sources{Env: p.Env, Inv: inv, Module: p.Module} })
 	backend := p.State(inv)
 	project := report.Project{Dir: backend.Location.Place.Dir, Workspace: backend.Location.Workspace}

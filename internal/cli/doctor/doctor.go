@@ -1,0 +1,99 @@
+// Package doctor checks a directory and the runner without running a plan. It gets the project
+// ready as a run would, and goes on past every failure, so that one visit shows them all.
+package doctor
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/tfwrap/tfwrap/internal/explain/diagnose"
+	"github.com/tfwrap/tfwrap/internal/prepare"
+	"github.com/tfwrap/tfwrap/internal/prepare/preflight"
+	"github.com/tfwrap/tfwrap/internal/prepare/toolneeds"
+	"github.com/tfwrap/tfwrap/internal/record/redact"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
+)
+
+type examination struct {
+	*prepare.Project
+	list preflight.Checklist
+}
+
+// Examine checks the directory in which inv, a plan, would work.
+func Examine(ctx context.Context, runner *prepare.Runner, inv args.Invocation) Result {
+	redactor := redact.New(runner.Env, inv)
+	project, err := runner.Project(inv)
+	if err != nil {
+		return Failed(err, redactor)
+	}
+	defer project.Close()
+
+	e := &examination{Project: project}
+	e.cli(ctx)
+	e.configuration()
+	if err := e.CheckProviders(); err != nil {
+		e.list.Fail("policy", diagnose.OwnFailure(err))
+	} else {
+		e.providers(ctx)
+	}
+	if err := e.SupplyTools(ctx); err != nil {
+		e.list.Fail("pinned tools", diagnose.OwnFailure(err))
+		e.Needs = toolneeds.Find(e.Module, e.Env, e.Dir)
+	}
+	e.list = append(e.list, preflight.Full(ctx, e.Preflight())...)
+
+	closed := e.openItems(ctx)
+
+	redactor = redact.ForRun(func() redact.Sources { return redact.Sources{Env: runner.Env, Inv: inv, Module: e.Module} }).Redactor
+	result := newResult(e.list, redactor)
+	result.Closed = closed
+	return result
+}
+
+// Failed is the result when tfwrap's own settings cannot be read, so that nothing else is checked.
+func Failed(err error, redactor *redact.Redactor) Result {
+	var list preflight.Checklist
+	list.Fail("settings", diagnose.OwnFailure(err))
+	return newResult(list, redactor)
+}
+
+func (e *examination) cli(ctx context.Context) {
+	switch err := e.ResolveCLI(ctx); {
+	case err != nil:
+		e.list.Fail("CLI", diagnose.OwnFailure(err))
+	case e.CLI.Note != "":
+		e.list.Fail("CLI", report.Finding{
+			Cause: report.CoreVersion, Severity: report.Error, Rule: "required-version",
+			Summary: e.CLI.String() + " does not meet required_version", Evidence: []string{e.CLI.Note},
+			Fix: "Install or pin a version that does, or change required_version.",
+		})
+	default:
+		e.list.Pass("CLI", e.CLI.String()+" at "+e.CLI.Path)
+	}
+}
+
+func (e *examination) configuration() {
+	for _, f := range e.Module.Faults {
+		if !f.Invalid {
+			e.list.Skip("configuration "+f.Place, f.Problem)
+			continue
+		}
+		e.list.Fail("configuration", report.Finding{
+			Cause: report.ConfigError, Severity: report.Error, Rule: "configuration-syntax",
+			Summary: f.Place + " cannot be read: " + f.Problem, Evidence: []string{f.Place},
+			Fix: "Correct it. `tfwrap validate` gives the detail.",
+		})
+	}
+	switch {
+	case e.Module.Empty:
+		e.list.Skip("configuration", e.Dir+" has no configuration files")
+	case len(e.Module.Faults) == 0:
+		e.list.Pass("configuration", fmt.Sprintf("%s (providers: %d, module calls: %d)", e.Dir, len(e.Module.Providers), len(e.Module.Calls)))
+	}
+	for _, call := range e.Module.Calls {
+		if !call.Read {
+			e.list.Skip("module "+call.Key, notInstalled)
+		}
+	}
+}

@@ -1,0 +1,84 @@
+package doctor
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"github.com/tfwrap/tfwrap/internal/prepare/preflight"
+	"github.com/tfwrap/tfwrap/internal/record/redact"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+)
+
+// Result is what doctor prints. It holds no secrets.
+type Result struct {
+	report.Diagnosis
+	Checks report.List[check] `json:"checks"`
+	// Closed are the open items that the backend showed to be dealt with.
+	Closed []report.OpenItem `json:"-"`
+}
+
+type check struct {
+	Subject string `json:"subject"`
+	// Status is ok, skipped, or the severity of the finding.
+	Status string `json:"status"`
+	Detail string `json:"detail"`
+}
+
+const (
+	passed  = "ok"
+	skipped = "skipped"
+)
+
+func newResult(list preflight.Checklist, redactor *redact.Redactor) Result {
+	r := Result{Diagnosis: report.Diagnosis{Schema: report.Schema, Findings: redactor.Findings(list.Findings())}}
+	seen := map[check]bool{}
+	for _, item := range list {
+		c := check{Subject: redactor.String(item.Subject), Status: passed, Detail: redactor.String(item.Detail)}
+		if item.Finding != nil {
+			c.Status = string(item.Finding.Severity)
+		} else if item.Skipped {
+			c.Status = skipped
+		}
+		if !seen[c] {
+			r.Checks, seen[c] = append(r.Checks, c), true
+		}
+	}
+	return r
+}
+
+// WriteText ticks off the checks, and then gives each finding in full.
+func (r Result) WriteText(w io.Writer, text report.Text) error {
+	var b strings.Builder
+	for _, c := range r.Checks {
+		line := c.Subject + ": " + c.Detail
+		switch c.Status {
+		case passed:
+			line = "✓ " + line
+		case skipped:
+			line = "- " + c.Subject + ": not checked: " + c.Detail
+		case string(report.Error):
+			line = "✗ " + c.Subject
+		default:
+			line = "! " + c.Subject
+		}
+		fmt.Fprintln(&b, strings.Map(visible, line))
+	}
+	b.WriteString("\n")
+	if len(r.Findings) == 0 {
+		b.WriteString("No problems found.\n")
+	}
+	if _, err := io.WriteString(w, b.String()); err != nil {
+		return err
+	}
+	return text.Findings(w, r.Findings)
+}
+
+// visible keeps a name from the configuration from driving the terminal.
+func visible(r rune) rune {
+	if unicode.IsControl(r) {
+		return ' '
+	}
+	return r
+}

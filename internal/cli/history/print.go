@@ -1,0 +1,177 @@
+package history
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/tfwrap/tfwrap/internal/record/journal"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+)
+
+// Document is a run as JSON: its report, marked if it is not final.
+type Document struct {
+	report.Report
+	Running bool `json:"running,omitempty"`
+}
+
+// NewDocument returns the JSON form of a run. One that is running has the exit code -1.
+func NewDocument(entry journal.Entry) Document {
+	d := Document{Report: entry.Report, Running: entry.Status == journal.Running}
+	if d.Running {
+		d.ExitCode = -1
+	}
+	return d
+}
+
+// Listing prints the latest runs, newest first. It names each unreadable record on Notes.
+type Listing struct {
+	Journal *journal.Journal
+	// Limit is the most runs to print. Zero means all.
+	Limit      int
+	Out, Notes io.Writer
+}
+
+func (l Listing) each(show func(journal.Entry) error) (total int, err error) {
+	ids, err := l.Journal.IDs()
+	if err != nil {
+		return 0, err
+	}
+	slices.Reverse(ids)
+	for _, id := range ids[:min(len(ids), cmp.Or(l.Limit, len(ids)))] {
+		entry, ok := l.Journal.Get(id)
+		if !ok {
+			continue
+		}
+		if entry.Err != nil {
+			fmt.Fprintln(l.Notes, "tfwrap:", entry.Err)
+		}
+		if err := show(entry); err != nil {
+			return 0, err
+		}
+	}
+	return len(ids), nil
+}
+
+// JSON prints an array of Documents, one a line, without holding them all in memory.
+func (l Listing) JSON() error {
+	out := bufio.NewWriter(l.Out)
+	fmt.Fprint(out, "[") // Flush reports a failed write
+	before, after := "\n", ""
+	_, err := l.each(func(entry journal.Entry) error {
+		if entry.Err != nil {
+			return nil
+		}
+		document, err := json.Marshal(NewDocument(entry))
+		fmt.Fprintf(out, "%s%s", before, document)
+		before, after = ",\n", "\n"
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(out, after+"]")
+	return out.Flush()
+}
+
+// Table prints a line for each run.
+func (l Listing) Table() error {
+	table := tabwriter.NewWriter(l.Out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "ID\tSTARTED\tCOMMAND\tSTATUS\tTOOK\tCAUSE\tPROJECT")
+	total, err := l.each(func(entry journal.Entry) error {
+		s, cause := Summarise(entry), "-"
+		if len(s.Causes) > 0 {
+			cause = string(s.Causes[0])
+		}
+		_, err := fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\t%s\n", s.ID, s.Started.Local().Format("Jan 02 15:04"),
+			cmp.Or(s.Command, "-"), s.Status, Duration(s.Took), cause, strings.TrimSpace(s.PullRequest+" "+s.Project))
+		return err
+	})
+	switch {
+	case err != nil:
+		return err
+	case total == 0:
+		fmt.Fprintln(l.Notes, "tfwrap: no runs are recorded yet")
+		return nil
+	case l.Limit > 0 && total > l.Limit:
+		defer fmt.Fprintf(l.Notes, "tfwrap: these are the latest %d of %d runs; --limit 0 lists all\n", l.Limit, total)
+	}
+	return table.Flush()
+}
+
+// Fact is one labelled line about a run.
+type Fact struct{ Name, Value string }
+
+// Facts describes a run, apart from its findings and providers. What is not known is left out.
+func Facts(entry journal.Entry) []Fact {
+	r, s := entry.Report, Summarise(entry)
+	facts := []Fact{
+		{"Project", r.Project.Name},
+		{"Directory", r.Project.Dir},
+		{"Workspace", r.Project.Workspace},
+		{"Pull request", s.PullRequest},
+		{"Commit", r.PullRequest.Commit[:min(len(r.PullRequest.Commit), 12)]},
+		{"Started", r.Started.UTC().Format(time.DateTime) + " UTC"},
+		{"CLI", r.CLI.Name + " " + r.CLI.Version},
+	}
+	if entry.Status == journal.Running {
+		facts = append(facts, Fact{"Running for", Duration(s.Took)}, Fact{"Doing", s.Headline})
+	} else if entry.Err == nil {
+		facts = append(facts, Fact{"Took", Duration(s.Took)}, Fact{"Exit code", fmt.Sprint(r.ExitCode)})
+	}
+	if r.Attempts > 1 {
+		facts = append(facts, Fact{"Attempts", fmt.Sprint(r.Attempts)})
+	}
+	if entry.Err == nil {
+		facts = append(facts, Fact{"Mode", strings.TrimSuffix(string(r.Mode)+": "+r.ModeReason, ": ")})
+	}
+	for i := range facts {
+		facts[i].Value = short(facts[i].Value)
+	}
+	return slices.DeleteFunc(facts, func(f Fact) bool { return f.Value == "" })
+}
+
+// Describe prints one run: its items that are still open, its facts, its providers, and then its findings.
+func Describe(w io.Writer, entry journal.Entry, open OpenItems, text report.Text) error {
+	items := ItemsOf(entry.Report, open)
+	entry.Report.Findings, entry.Report.MaybeOrphaned, entry.Report.Open = items.Findings, items.MaybeOrphaned, nil
+	if len(items.Open) > 0 {
+		if err := text.Findings(w, asFindings(items.Open)); err != nil {
+			return err
+		}
+		fmt.Fprintln(w)
+	}
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(table, "Run\t%s\nCommand\t%s\nStatus\t%s\n", entry.Report.ID, short(entry.Report.Command), entry.Status)
+	for _, fact := range Facts(entry) {
+		fmt.Fprintf(table, "%s\t%s\n", fact.Name, fact.Value)
+	}
+	for _, p := range entry.Report.Providers {
+		fmt.Fprintf(table, "Provider\t%s: crashes %d, restarts %d, peak memory %s\n",
+			short(p.Source+" "+p.Version), p.Crashes, p.Restarts, Memory(p.PeakRSSBytes))
+	}
+	for _, item := range items.Closed {
+		fmt.Fprintf(table, "Closed\t%s\n", short(fmt.Sprintf("%s %s: %s", item.Kind, item.ID, item.Resolution)))
+	}
+	if len(entry.Report.Findings) > 0 {
+		fmt.Fprintln(table)
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	return text.Report(w, entry.Report)
+}
+
+// Memory writes a process's memory, which is zero if the process ended before it was measured.
+func Memory(bytes int64) string {
+	if bytes <= 0 {
+		return "unknown"
+	}
+	return fmt.Sprintf("%d MiB", (bytes+1<<19)>>20)
+}

@@ -1,0 +1,101 @@
+// Package history lists, filters and prints the runs of the journal.
+package history
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unique"
+
+	"github.com/tfwrap/tfwrap/internal/record/journal"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+)
+
+// longestText bounds each text of a Summary, and so the memory that a large journal takes.
+const longestText = 160
+
+// Summary is one line of a list of runs.
+type Summary struct {
+	ID      string
+	Status  journal.Status
+	Command string
+	// Project has the name, or else the directory, and the workspace unless that is the default.
+	Project string
+	// PullRequest is owner/name#number, or "".
+	PullRequest string
+	Started     time.Time
+	Took        time.Duration
+	// Causes are those of the findings, in their order, once each.
+	Causes []report.Cause
+	// Headline is the first finding's summary, or what stands in for it.
+	Headline string
+}
+
+// Summarise makes the line for a run. Of one that is running, Took is the time so far.
+func Summarise(entry journal.Entry) Summary {
+	r := entry.Report
+	s := Summary{
+		ID: r.ID, Status: entry.Status, Started: r.Started,
+		Command: short(r.Command), Project: short(projectName(r.Project)),
+	}
+	if r.PullRequest.Repo != "" {
+		s.PullRequest = short(fmt.Sprintf("%s#%d", r.PullRequest.Repo, r.PullRequest.Number))
+	}
+	for _, finding := range r.Findings {
+		if cause := report.Cause(short(string(finding.Cause))); !slices.Contains(s.Causes, cause) {
+			s.Causes = append(s.Causes, cause)
+		}
+		s.Headline = cmp.Or(s.Headline, short(finding.Summary))
+	}
+	switch {
+	case entry.Err != nil:
+		s.Headline = short(entry.Err.Error())
+	case entry.Status == journal.Running:
+		s.Took, s.Headline = time.Since(r.Started), short(doing(entry.Progress))
+	case r.Finished.After(r.Started):
+		s.Took = r.Finished.Sub(r.Started)
+	}
+	return s
+}
+
+func projectName(p report.Project) string {
+	name := cmp.Or(p.Name, p.Dir)
+	if p.Workspace != "" && p.Workspace != "default" {
+		name += " (" + p.Workspace + ")"
+	}
+	return name
+}
+
+func doing(p journal.Progress) string {
+	text := cmp.Or(p.Phase, "starting")
+	if len(p.InFlight) > 0 {
+		text += ": " + strings.Join(p.InFlight, ", ")
+	}
+	return text
+}
+
+// short makes text one bounded, printable line. Equal texts tend to share their memory.
+func short(text string) string {
+	runes := []rune(strings.Join(strings.FieldsFunc(text, isGap), " "))
+	if len(runes) > longestText {
+		runes = append(runes[:longestText-1], '…')
+	}
+	return unique.Make(string(runes)).Value()
+}
+
+// Duration writes a length of time with no more digits than a reader wants.
+func Duration(d time.Duration) string {
+	switch {
+	case d < 10*time.Second:
+		return fmt.Sprintf("%.1fs", max(0, d).Seconds())
+	case d < time.Hour:
+		return d.Round(time.Second).String()
+	default:
+		return strings.TrimSuffix(d.Round(time.Minute).String(), "0s")
+	}
+}
+
+func isGap(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }

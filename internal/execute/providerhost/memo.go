@@ -1,0 +1,234 @@
+package providerhost
+
+import (
+	"bytes"
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/tfwrap/tfwrap/internal/sys/atomicfile"
+)
+
+// The layout of the memo. An entry is named by a keyed hash of the question, and holds one line:
+// "clean", "unimplemented", or the digest of the answer, which is then a file of that name. So
+// credentials that change with every run cost a line each, and not another copy of the schema.
+const (
+	memoVersion        = "host-1"
+	memoKeyFile        = "key"
+	entryClean         = "clean"
+	entryUnimplemented = "unimplemented"
+
+	// memoLife is how long a file outlives its last use. Its time is renewed once a memoTouch.
+	memoLife  = 14 * 24 * time.Hour
+	memoTouch = 24 * time.Hour
+)
+
+// answer is what a provider said, less anything secret.
+type answer struct {
+	body          message
+	unimplemented bool
+}
+
+func (a answer) result() (message, error) {
+	if a.unimplemented {
+		return nil, status.Error(codes.Unimplemented, "the provider does not have this method")
+	}
+	return a.body, nil
+}
+
+// memo remembers one provider's answers from run to run. It never fails: what cannot be read is
+// asked again, and what cannot be written is not remembered.
+type memo struct {
+	dir string
+	// key binds every entry to the package and the environment. It is nil if there is no memo.
+	key      []byte
+	writing  sync.WaitGroup
+	sweeping sync.Once
+
+	mu   sync.Mutex
+	used []string
+}
+
+// openMemo returns the memo of the package with this h1 hash, run in an environment with this fingerprint.
+func openMemo(root, packageHash string, fingerprint []string) *memo {
+	m := &memo{dir: filepath.Join(root, memoVersion)}
+	if root == "" {
+		return m
+	}
+	if secret := m.secret(); secret != nil {
+		m.key = keyedHash(secret, append([]string{packageHash}, fingerprint...)...)
+	}
+	return m
+}
+
+// secret returns the random key that keeps an entry's name from confirming a guess at a password.
+func (m *memo) secret() []byte {
+	path := filepath.Join(m.dir, memoKeyFile)
+	secret, err := os.ReadFile(path)
+	if err == nil && len(secret) >= len(rand.Text()) {
+		return secret
+	}
+	// Of two first runs the later wins, and the earlier one's entries are never found.
+	secret = []byte(rand.Text())
+	if os.MkdirAll(m.dir, 0o700) != nil || atomicfile.Write(path, secret, 0o600) != nil {
+		return nil
+	}
+	return secret
+}
+
+func keyedHash(key []byte, parts ...string) []byte {
+	hash := hmac.New(sha256.New, key)
+	for _, part := range parts {
+		_, _ = fmt.Fprintf(hash, "%d:%s", len(part), part)
+	}
+	return hash.Sum(nil)
+}
+
+func (m *memo) entry(question []string) string {
+	return filepath.Join(m.dir, hex.EncodeToString(keyedHash(m.key, question...))+".entry")
+}
+
+func (m *memo) blob(digest string) string { return filepath.Join(m.dir, filepath.Base(digest)+".blob") }
+
+// digest takes no notice of the order of a message's fields: a provider sends the entries of a map,
+// such as its resource schemas, in another order each time.
+func digest(body message) string {
+	hash := sha256.New()
+	for _, field := range slices.SortedFunc(body.pieces(), bytes.Compare) {
+		hash.Write(field)
+	}
+	return hex.EncodeToString(hash.Sum(nil))
+}
+
+func (m *memo) recall(question []string) (answer, bool) {
+	if m.key == nil {
+		return answer{}, false
+	}
+	path := m.entry(question)
+	var known answer
+	switch line := string(bytes.TrimSpace(readAndTouch(path))); line {
+	case "":
+		return answer{}, false
+	case entryClean:
+	case entryUnimplemented:
+		known.unimplemented = true
+	default:
+		if known.body = readAndTouch(m.blob(line)); digest(known.body) != line {
+			return answer{}, false
+		}
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.used = append(m.used, path)
+	return known, true
+}
+
+func readAndTouch(path string) []byte {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil
+	}
+	if now := time.Now(); now.Sub(info.ModTime()) > memoTouch {
+		_ = os.Chtimes(path, now, now)
+	}
+	content, _ := os.ReadFile(path)
+	return content
+}
+
+// remember writes in the background.
+func (m *memo) remember(question []string, a answer) {
+	if m.key == nil {
+		return
+	}
+	m.writing.Go(func() {
+		line := entryClean
+		if a.unimplemented {
+			line = entryUnimplemented
+		}
+		if len(a.body) > 0 {
+			line = digest(a.body)
+			if digest(readAndTouch(m.blob(line))) != line && atomicfile.Write(m.blob(line), a.body, 0o600) != nil {
+				return
+			}
+		}
+		_ = atomicfile.Write(m.entry(question), []byte(line+"\n"), 0o600)
+		m.sweeping.Do(m.sweep)
+	})
+}
+
+func (m *memo) forget(question []string) {
+	if m.key != nil {
+		_ = os.Remove(m.entry(question))
+	}
+}
+
+// sweep removes what has not been used for memoLife.
+func (m *memo) sweep() {
+	files, _ := os.ReadDir(m.dir)
+	for _, file := range files {
+		if info, err := file.Info(); err == nil && file.Name() != memoKeyFile && time.Since(info.ModTime()) > memoLife {
+			_ = os.Remove(filepath.Join(m.dir, file.Name()))
+		}
+	}
+}
+
+// close waits for the writes. After a failure it forgets what the run relied on, in case that was why.
+func (m *memo) close(failed bool) {
+	m.writing.Wait()
+	if !failed {
+		return
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, path := range m.used {
+		_ = os.Remove(path)
+	}
+}
+
+// perRunVariables differ from run to run on one runner, and say nothing to a provider. They are
+// the shell's, Atlantis's and GitHub Actions'. GITHUB_TOKEN and GITHUB_OWNER are a provider's.
+const perRunVariables = ` PWD OLDPWD SHLVL _
+	DIR PLANFILE SHOWFILE POLICYCHECKFILE WORKSPACE PROJECT_NAME REPO_REL_DIR USER_NAME COMMENT_ARGS
+	BASE_REPO_NAME BASE_REPO_OWNER BASE_BRANCH_NAME HEAD_REPO_NAME HEAD_REPO_OWNER HEAD_BRANCH_NAME
+	HEAD_COMMIT PULL_NUM PULL_URL PULL_AUTHOR ATLANTIS_PR_APPROVED ATLANTIS_PR_MERGEABLE
+	ATLANTIS_TERRAFORM_VERSION ATLANTIS_TERRAFORM_DISTRIBUTION
+	GITHUB_ACTOR GITHUB_ACTOR_ID GITHUB_TRIGGERING_ACTOR GITHUB_BASE_REF GITHUB_HEAD_REF GITHUB_REF
+	GITHUB_REF_NAME GITHUB_REF_PROTECTED GITHUB_REF_TYPE GITHUB_SHA GITHUB_ENV GITHUB_EVENT_NAME
+	GITHUB_EVENT_PATH GITHUB_JOB GITHUB_OUTPUT GITHUB_PATH GITHUB_STATE GITHUB_STEP_SUMMARY
+	GITHUB_RUN_ATTEMPT GITHUB_RUN_ID GITHUB_RUN_NUMBER GITHUB_WORKFLOW GITHUB_WORKFLOW_REF
+	GITHUB_WORKFLOW_SHA GITHUB_WORKSPACE GITHUB_ACTION GITHUB_ACTION_PATH GITHUB_ACTION_REF
+	GITHUB_ACTION_REPOSITORY RUNNER_NAME RUNNER_TEMP RUNNER_TRACKING_ID RUNNER_WORKSPACE
+	INVOCATION_ID JOURNAL_STREAM SYSTEMD_EXEC_PID`
+
+// runDirs matches the directories of this run and of those that enclose it, which are on PATH.
+var runDirs = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/tfwrap-\d+/`) })
+
+// fingerprint returns the part of an environment on which a provider's answers may depend.
+func fingerprint(env map[string]string) []string {
+	perRun := strings.Fields(perRunVariables)
+	var entries []string
+	for name, value := range env {
+		switch {
+		case strings.HasPrefix(name, "TFWRAP_"), slices.Contains(perRun, name):
+		case strings.HasPrefix(name, "ACTIONS_"):
+			// A job's tokens are new each time, but a provider that signs in with them cares that they are set.
+			entries = append(entries, name)
+		default:
+			entries = append(entries, name+"="+runDirs().ReplaceAllString(value, "\x00"))
+		}
+	}
+	slices.Sort(entries)
+	return entries
+}

@@ -1,0 +1,80 @@
+package watch
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tfwrap/tfwrap/internal/sys/environ"
+)
+
+// level is how little a logger says.
+type level int
+
+const (
+	levelTrace level = iota
+	levelDebug
+	levelInfo
+	levelWarn
+	levelError
+	levelOff
+)
+
+var levelNames = []string{"TRACE", "DEBUG", "INFO", "WARN", "ERROR", "OFF"}
+
+func (l level) String() string { return levelNames[l] }
+
+// parseLevel reads a variable as Terraform does: JSON, and any word that it does not know, mean TRACE.
+func parseLevel(name string) level {
+	if name == "" {
+		return levelOff
+	}
+	return level(max(0, slices.Index(levelNames, strings.ToUpper(name))))
+}
+
+// wishes are the levels that the user asked for.
+type wishes struct {
+	core, provider level
+	// others is set if one of the loggers that have a variable of their own is switched on.
+	others bool
+}
+
+func wishesOf(env environ.Env) wishes {
+	all := env.Get("TF_LOG")
+	return wishes{
+		core:     parseLevel(cmp.Or(all, env.Get("TF_LOG_CORE"))),
+		provider: parseLevel(cmp.Or(env.Get("TF_LOG_PROVIDER"), all)),
+		others:   parseLevel(cmp.Or(env.Get("TF_LOG_CLOUD"), env.Get("TF_LOG_STACKS"))) != levelOff,
+	}
+}
+
+func (w wishes) none() bool { return w == wishes{core: levelOff, provider: levelOff} }
+
+// include reports whether the bare command would have logged an entry.
+func (w wishes) include(e entry) bool {
+	logger, _, _ := strings.Cut(strings.TrimPrefix(e.logger, "unmanaged."), ".")
+	switch logger {
+	case "provider", "provisioner":
+		return e.level >= w.provider
+	case "cloud", "stacks":
+		if w.others {
+			return true
+		}
+	}
+	return e.level >= w.core
+}
+
+// raise returns the environment in which Terraform logs what the user asked for and what the watcher
+// needs. TF_LOG itself is never changed, because providers decide by it whether to dump requests.
+func (w wishes) raise(env environ.Env) environ.Env {
+	if w.provider > levelDebug {
+		env = env.With("TF_LOG_PROVIDER", levelDebug.String())
+		// Left alone, a provider's SDK writes tens of entries for every call, which Terraform would now
+		// parse. They say nothing of a crash, and without them a watched run is no slower than a bare one.
+		env = env.WithDefault("TF_LOG_SDK", min(w.provider, levelError).String())
+	}
+	if w.core > levelWarn && env.Get("TF_LOG") == "" {
+		env = env.With("TF_LOG_CORE", levelWarn.String()) // the level at which it quotes a provider's os.Stderr
+	}
+	return env
+}

@@ -1,0 +1,98 @@
+package watch
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tfwrap/tfwrap/internal/record/logfacts"
+	"github.com/tfwrap/tfwrap/internal/record/outcome"
+	"github.com/tfwrap/tfwrap/internal/sys/proc"
+)
+
+// Waiting says what the run waits for, a sentence a line, or "" if nothing tells.
+func (w *Watcher) Waiting() string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.pause != "" {
+		return "Terraform was waiting for " + w.pause + "."
+	}
+	now := time.Now()
+	var work []string
+	for _, r := range w.resources.inFlight() {
+		work = append(work, fmt.Sprintf("%s %s (%v)", r.Unfinished().Doing(), r.Address, since(r.Since, now)))
+	}
+	var sentences []string
+	if len(work) > 0 {
+		sentences = append(sentences, "Terraform was "+outcome.Listed(work)+".")
+	} else if last := w.resources.refreshed; last != "" {
+		sentences = append(sentences, "The last refresh that Terraform began was of "+last+".")
+	}
+	sentences = append(sentences, w.providers.waiting(now)...)
+	if programs := programsBeneath(w.terraform); len(programs) > 0 {
+		sentences = append(sentences, "Running beneath it: "+outcome.Listed(programs)+".")
+	}
+	return strings.Join(sentences, "\n")
+}
+
+func (ps *providers) waiting(now time.Time) []string {
+	var sentences []string
+	for _, p := range ps.running {
+		var calls []string
+		for _, c := range p.calls {
+			calls = append(calls, fmt.Sprintf("%v (%v)", c.Call, since(c.since, now)))
+		}
+		if len(calls) > 0 {
+			sentences = append(sentences, fmt.Sprintf("The %s provider had not answered %s.", p.Name(), outcome.Listed(calls)))
+		}
+		if programs := programsBeneath(p.id.PID); len(programs) > 0 {
+			sentences = append(sentences, fmt.Sprintf("The %s provider was running %s.", p.Name(), outcome.Listed(programs)))
+		}
+		// A provider that retries says so now and then, with long pauses.
+		if trouble := latestTrouble(ps.wordsOf(p.Process).complaints(now.Add(-time.Minute), ps.reduce)); trouble != "" {
+			sentence := fmt.Sprintf("The %s provider last logged an error: %s.", p.Name(), trouble)
+			if !slices.Contains(sentences, sentence) {
+				sentences = append(sentences, sentence)
+			}
+		}
+	}
+	return sentences
+}
+
+// latestTrouble words the latest complaint that has a sign of a failed request, or returns "".
+func latestTrouble(complaints []outcome.Complaint) string {
+	for _, c := range complaints {
+		if facts := c.String(); c.Get("status")+c.Get("code")+c.Get("network_error") != "" || c.Rule != "" && facts != "" {
+			return facts
+		} else if c.Rule != "" && c.Severe {
+			return c.Rule
+		}
+	}
+	return ""
+}
+
+// programsBeneath names the innermost programs that a process runs, other than providers. Their
+// arguments may hold secrets, and are left out.
+func programsBeneath(pid int) []string {
+	if pid == 0 {
+		return nil
+	}
+	var names []string
+	for _, child := range proc.Children(pid) {
+		path := proc.Program(child)
+		if path == "" || strings.HasPrefix(filepath.Base(path), binaryPrefix) {
+			continue
+		}
+		inner := programsBeneath(child)
+		if len(inner) == 0 {
+			name, _, _ := strings.Cut(filepath.Base(path), " ")
+			inner = []string{logfacts.ProgramName(name)}
+		}
+		names = append(names, inner...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+func since(then, now time.Time) time.Duration { return now.Sub(then).Round(time.Second) }

@@ -1,0 +1,156 @@
+// Package watch follows one execution of Terraform: its providers' lives and last words, its memory,
+// and how far it came with each resource. It only observes; package crash explains.
+package watch
+
+import (
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/tfwrap/tfwrap/internal/execute/event"
+	"github.com/tfwrap/tfwrap/internal/record/logfacts"
+	"github.com/tfwrap/tfwrap/internal/record/outcome"
+	"github.com/tfwrap/tfwrap/internal/sys/proc"
+	"github.com/tfwrap/tfwrap/internal/terraform"
+)
+
+// Options describe the execution.
+type Options struct {
+	// Cwd is where Terraform starts. RunDir is private, and removed after the run.
+	Cwd, RunDir string
+	// Stderr receives Terraform's log if the user asked for one and named no file.
+	Stderr io.Writer
+	// Reduce turns an error that a provider logged into facts. No line of a log leaves the watcher.
+	Reduce func(text string) logfacts.Facts
+}
+
+// Watcher follows one execution. An attempt that is repeated needs a new one. It is safe for
+// concurrent use, and a fault in it costs evidence but never the run.
+type Watcher struct {
+	options  Options
+	finished chan struct{}
+	sampler  sync.WaitGroup
+	tap      *tap // nil unless Terraform logs to tfwrap
+
+	mu        sync.Mutex
+	providers providers
+	resources resources
+	memory    memory
+	// pause is what Terraform last said that it waits for, or "".
+	pause string
+	// terraform is the process that Follow was given.
+	terraform int
+	// errored is set once Terraform has printed an error.
+	errored bool
+}
+
+// Snapshot is the state of a run that still goes on.
+type Snapshot struct {
+	// InFlight are the addresses that are being worked on, and Creating those of them that are new.
+	InFlight, Creating []string
+	// RSSBytes is the memory of Terraform and its providers. LimitBytes is 0 if there is no limit.
+	RSSBytes, LimitBytes int64
+	// Processes are the providers that run.
+	Processes []proc.ID
+}
+
+// New starts nothing.
+func New(options Options) *Watcher {
+	return newWatcher(options, proc.OwnCgroup(os.DirFS("/")))
+}
+
+func newWatcher(options Options, group proc.Cgroup) *Watcher {
+	return &Watcher{providers: providers{reduce: options.Reduce}, options: options, finished: make(chan struct{}), memory: newMemory(group)}
+}
+
+// Observe is an event.Sink.
+func (w *Watcher) Observe(e event.Event) {
+	defer survive()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	switch e := e.(type) {
+	case event.Started:
+		w.providers.started(e)
+	case event.Logged:
+		w.providers.logged(e)
+	case event.Calling:
+		w.providers.calling(e)
+	case event.Exited:
+		if death := w.providers.exited(e); death != nil {
+			w.examine(death)
+		}
+	case event.GaveUp:
+		w.providers.gaveUp(e)
+	case event.ResourcePlanned:
+		w.resources.get(e.Address).Planned |= e.Actions
+	case event.ResourceBegan:
+		w.resources.began(e)
+	case event.ResourceEnded:
+		w.resources.ended(e)
+	case event.Errored:
+		w.errored = true
+		w.resources.errored(e)
+	}
+}
+
+// examine notes what only the moment of a death can tell.
+func (w *Watcher) examine(death *outcome.Death) {
+	death.Memory = w.memory.atDeath(death.PeakRSSBytes, death.Status == killed, death.Time)
+	death.Busy, death.Hosted = w.resources.inFlight(), w.tap == nil
+}
+
+// survive keeps a panic within the watcher. It must be deferred.
+func survive() { _ = recover() }
+
+// Snapshot may be called at any time.
+func (w *Watcher) Snapshot() Snapshot {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	s := Snapshot{RSSBytes: w.memory.total, LimitBytes: w.memory.limit}
+	for _, r := range w.resources.inFlight() {
+		s.InFlight = append(s.InFlight, r.Address)
+		if r.Unfinished().Has(terraform.Create) {
+			s.Creating = append(s.Creating, r.Address)
+		}
+	}
+	for _, p := range w.providers.running {
+		if p.id.PID != 0 {
+			s.Processes = append(s.Processes, p.id)
+		}
+	}
+	return s
+}
+
+// Finish is called once, after Terraform has ended. It ends the providers that are left.
+func (w *Watcher) Finish() outcome.Outcome {
+	close(w.finished)
+	w.sampler.Wait()
+	if w.tap != nil {
+		w.tap.close()
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	now := time.Now()
+	w.providers.endOrphans()
+	if w.tap != nil {
+		for _, death := range w.providers.overlooked(w.resources.unanswered, now) {
+			w.examine(death)
+		}
+	}
+	var toolErrors []logfacts.Facts
+	if w.errored {
+		toolErrors = toolComplaints(w.providers.printed, w.providers.reduce)
+	}
+	providers, timeline := w.providers.summary()
+	return outcome.Outcome{
+		Providers: providers, Timeline: timeline, Deaths: w.providers.deaths(),
+		Resources: w.resources.all(), Unanswered: w.resources.unanswered, ToolErrors: toolErrors,
+		Memory: w.memory.atDeath(w.memory.peak, true, now),
+	}
+}
+
+// keepLast appends to a list that forgets its oldest entries.
+func keepLast[T any](list []T, entry T, most int) []T {
+	return append(list[max(0, len(list)-most+1):], entry)
+}

@@ -1,0 +1,94 @@
+// Package crash explains the deaths that package watch saw, and says what a failed apply left behind.
+package crash
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/tfwrap/tfwrap/internal/record/outcome"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/terraform"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
+	"github.com/tfwrap/tfwrap/policy"
+)
+
+// Input is an execution that has ended.
+type Input struct {
+	Outcome outcome.Outcome
+	// Signal is the one that killed Terraform, or nil.
+	Signal os.Signal
+	// Code is its exit code.
+	Code                int
+	Interrupted, Failed bool
+	Inv                 args.Invocation
+	CLI                 terraform.CLI
+	Env                 environ.Env
+	Cwd, Dir            string
+	Policy              policy.Policy
+	// FromOutput are the findings in Terraform's own output.
+	FromOutput []report.Finding
+	// Conceal masks a text that Terraform printed. It may be nil.
+	Conceal func(string) string
+}
+
+// Result is the explanation. It is not redacted.
+type Result struct {
+	// Findings are those of the deaths, and what remains of FromOutput without their symptoms.
+	Findings      []report.Finding
+	MaybeOrphaned []string
+	// Apply is nil unless an apply failed after it had begun to change something.
+	Apply *report.Apply
+	// PanicText is for stderr when the run was hosted.
+	PanicText string
+}
+
+// Explain never fails. It runs Terraform only to list the state, and only if a create was cut off.
+func Explain(ctx context.Context, in Input) Result {
+	var result Result
+	if in.Failed && in.Inv.Has(args.Applies) {
+		result.Apply = progress(in)
+		result.MaybeOrphaned = orphans(ctx, in)
+	}
+
+	var fatal, survived []report.Finding
+	if in.Signal != nil && (!in.Interrupted || !isInterrupt(signalName(in.Signal))) {
+		fatal = append(fatal, terraformKilled(in))
+	}
+	fromOutput := withToolErrors(in.FromOutput, in.Outcome.ToolErrors)
+	for _, c := range crashesOf(in) {
+		if c.fatal {
+			fatal = append(fatal, c.findings(in)...)
+			result.PanicText += c.panicText()
+		} else {
+			survived = append(survived, c.findings(in)...)
+		}
+	}
+	if len(fatal) > 0 || in.Interrupted {
+		fromOutput = slices.DeleteFunc(fromOutput, isSymptom)
+	}
+	result.Findings = withOrphanAdvice(slices.Concat(fatal, fromOutput, survived), len(fatal) > 0, result.MaybeOrphaned, in.CLI)
+	return result
+}
+
+// isSymptom reports whether a finding from Terraform's output says no more than that a provider is gone.
+func isSymptom(f report.Finding) bool {
+	switch f.Cause {
+	case report.ProviderPanic, report.ProcessKilled, report.ProviderStartFailed:
+		return true
+	case report.Unknown, report.ProviderBug, report.Network:
+		return slices.ContainsFunc(f.Evidence, outcome.IsUnanswered)
+	}
+	return false
+}
+
+// sentences joins the parts that are not empty, a line each.
+func sentences(parts ...string) string {
+	return strings.Join(nonEmpty(parts...), "\n")
+}
+
+func nonEmpty(parts ...string) []string {
+	return slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+}

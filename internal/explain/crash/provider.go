@@ -1,0 +1,233 @@
+package crash
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfwrap/tfwrap/internal/explain/diagnose"
+	"github.com/tfwrap/tfwrap/internal/record/outcome"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/terraform"
+	"github.com/tfwrap/tfwrap/policy"
+)
+
+// crash is the deaths of one provider that came about in one way.
+type crash struct {
+	deaths []outcome.Death
+	// Death is the last of them.
+	outcome.Death
+	panic goPanic
+	// fatal is set if the run failed of it.
+	fatal bool
+	// printed is set if the bare command prints its panic, message and all.
+	printed bool
+}
+
+func crashesOf(in Input) []*crash {
+	var crashes []*crash
+	for _, death := range in.Outcome.Deaths {
+		if explainedOtherwise(death, in) {
+			continue
+		}
+		p := parsePanic(death.Stack)
+		i := slices.IndexFunc(crashes, func(c *crash) bool {
+			return c.Source == death.Source && c.Status == death.Status && c.Memory.OOMKill == death.Memory.OOMKill && c.panic.where() == p.where()
+		})
+		if i < 0 {
+			i, crashes = len(crashes), append(crashes, &crash{})
+		}
+		c := crashes[i]
+		c.deaths = append(c.deaths, death)
+		if c.GaveUp == nil {
+			c.Death, c.panic = death, p
+		}
+		c.fatal = c.fatal || endedTheRun(death, in)
+	}
+	for _, c := range crashes {
+		// Terraform prints a provider's panic as it exits from a failed run. OpenTofu never does.
+		if c.printed = c.fatal && in.CLI.Name == terraform.Terraform && in.Signal == nil; c.printed {
+			c.Stack = c.Stack.AsTerraformPrintsIt()
+			c.panic = parsePanic(c.Stack)
+		}
+	}
+	return crashes
+}
+
+// explainedOtherwise is true for a death that is the effect of something with a finding of its own.
+func explainedOtherwise(death outcome.Death, in Input) bool {
+	if death.Stack.Message != "" || death.Memory.OOMKill {
+		return false
+	}
+	if in.Interrupted && isInterrupt(signalIn(death.Status)) {
+		return true // the signal went to the whole process group
+	}
+	// Terraform words a failed start well, and itself kills a provider whose handshake it refuses.
+	return slices.ContainsFunc(in.FromOutput, func(f report.Finding) bool {
+		saidNothing := strings.Contains(strings.Join(f.Evidence, " "), "Failed to read any lines")
+		return f.Cause == report.ProviderIncompatible || f.Cause == report.ProviderStartFailed && (signalIn(death.Status) == "" || !saidNothing)
+	})
+}
+
+func endedTheRun(death outcome.Death, in Input) bool {
+	if !in.Failed || death.GaveUp != nil {
+		return in.Failed
+	}
+	return !death.Hosted && (in.Outcome.Unanswered || in.Signal != nil || len(in.FromOutput) == 0 || slices.ContainsFunc(in.FromOutput, isSymptom))
+}
+
+// findings returns the crash's own finding, and that of the error behind it if there is one.
+func (c *crash) findings(in Input) []report.Finding {
+	doing := suspectsOf(c.deaths, in.Outcome)
+	stack := c.Stack
+	if c.printed && in.Conceal != nil {
+		stack.Message = in.Conceal(stack.Message)
+	}
+	f := report.Finding{
+		Severity: report.Warning, Provider: c.Source, Stack: stack.String(),
+		Resources: doing.addresses, Evidence: nonEmpty(parsePanic(stack).message, c.panic.where()),
+	}
+	if len(f.Resources) == 0 {
+		f.Resources = doing.candidates
+	}
+	if c.fatal {
+		f.Severity = report.Error
+	}
+	var happened string
+	happened, f.Cause, f.Rule = c.classify()
+	f.Summary = c.summary(happened, doing)
+	f.Evidence = slices.Concat(f.Evidence, c.ending(), doing.evidence(), nonEmpty(c.verdict()))
+
+	behind, logged := c.behind(doing.types)
+	if behind == nil {
+		f.Evidence = append(f.Evidence, nonEmpty(logged)...)
+		f.Fix = c.fix(in, f.Cause, doing, "")
+		return []report.Finding{f}
+	}
+	f.Evidence = append(f.Evidence, "Just before, "+strings.TrimSuffix(behind.Summary, ".")+".")
+	f.Fix = c.fix(in, f.Cause, doing, behind.Cause)
+	behind.Severity, behind.Resources = f.Severity, doing.addresses
+	if f.Cause == report.ProcessKilled { // a kill comes from outside, whatever the provider was meeting
+		behind.Severity = report.Warning
+	}
+	return []report.Finding{f, *behind}
+}
+
+func (c *crash) classify() (happened string, cause report.Cause, rule string) {
+	switch signal := signalIn(c.Status); {
+	case c.Memory.OOMKill || c.panic.outOfMemory():
+		return "ran out of memory", report.ProcessKilled, "provider-out-of-memory"
+	case c.Stack.Message != "" || isFault(signal):
+		return "crashed", report.ProviderPanic, "provider-crashed"
+	case signal != "":
+		return "was killed by " + signal, report.ProcessKilled, "provider-killed"
+	}
+	return "exited unasked", report.ProviderPanic, "provider-exited"
+}
+
+func (c *crash) name() string {
+	return strings.TrimSpace("the " + c.Name() + " provider " + c.Version)
+}
+
+func (c *crash) summary(happened string, s suspects) string {
+	summary := c.name() + " " + happened
+	if s.doing != "" {
+		summary += " while " + s.doing
+	}
+	if c.Hosted && c.GaveUp == nil {
+		summary += ", and was restarted"
+	}
+	return summary
+}
+
+// ending says how the process ended, and how large it was.
+func (c *crash) ending() []string {
+	line := "It ended"
+	if c.Status != "" {
+		line += " with " + c.Status
+	}
+	if len(c.deaths) > 1 {
+		line = fmt.Sprintf("%d of its processes ended like this, the last%s", len(c.deaths), strings.TrimPrefix(line, "It ended"))
+	}
+	if peak := c.Memory.PeakBytes; peak > 0 {
+		line += ", at a peak memory of " + mebibytes(peak)
+	}
+	return nonEmpty(line+".", memoryEvidence(c.Memory, c.Status == "signal: killed", c.panic.outOfMemory()))
+}
+
+func (c *crash) verdict() string {
+	switch {
+	case c.GaveUp == nil:
+		return ""
+	case c.GaveUp.Culprit != (outcome.Call{}):
+		return fmt.Sprintf("The crash is deterministic: %v caused it again when it ran alone.", c.GaveUp.Culprit)
+	case c.GaveUp.Deterministic:
+		return "The crash is deterministic: " + c.GaveUp.Reason + "."
+	}
+	return "It was not restarted: " + c.GaveUp.Reason + "."
+}
+
+// behind diagnoses the errors that the provider logged just before, and returns the latest that has
+// a known cause. Failing that, it gives the facts of the latest that the provider itself called an error.
+func (c *crash) behind(types []string) (finding *report.Finding, logged string) {
+	for _, complaint := range c.Complaints {
+		if complaint.ResourceType != "" && len(types) > 0 && !slices.Contains(types, complaint.ResourceType) {
+			continue // providers meet and handle errors all the time
+		}
+		if found, known := diagnose.FromFacts(complaint.Facts, "The provider logged"); known && !isSymptom(found) {
+			return &found, ""
+		}
+		if facts := complaint.String(); facts != "" {
+			logged = cmp.Or(logged, "Just before, it logged an error: "+facts+".")
+		} else if complaint.Severe {
+			logged = cmp.Or(logged, "Just before, it logged an error. Run with TF_LOG_PROVIDER=DEBUG to read it.")
+		}
+	}
+	return nil, logged
+}
+
+func (c *crash) fix(in Input, cause report.Cause, s suspects, behind report.Cause) string {
+	switch {
+	case c.Memory.OOMKill || c.panic.outOfMemory():
+		return moreMemory
+	case cause == report.ProcessKilled && !c.fatal:
+		return "Nothing, for this run. If it happens again, " + findTheKiller
+	case cause == report.ProcessKilled:
+		return "Run it again. If it happens again, " + findTheKiller
+	}
+	upgrade, note := "upgrade the provider, and if it still crashes send its makers the report that `tfwrap runs ID --bundle` drafts", ""
+	if defect, known := c.defect(in.Policy, s.types); known && defect.FixedIn != "" {
+		upgrade = "upgrade the provider to " + defect.FixedIn + " or later"
+		note = "This fault is known: " + strings.TrimSuffix(defect.Note, ".") + "."
+	} else if known {
+		note = "This fault is known, and no version fixes it yet: " + strings.TrimSuffix(defect.Note, ".") + "."
+	}
+	switch behind {
+	case "":
+	case report.PermissionDenied:
+		upgrade = "allow the action that was denied, and " + upgrade
+	default:
+		upgrade = "mend the error that came just before, and " + upgrade
+	}
+	reflex := ""
+	if c.fatal && c.Stack.Message != "" && !strings.Contains(c.panic.message, "concurrent map") {
+		reflex = "Replanning or deleting the lock file will not help."
+	}
+	return sentences(strings.ToUpper(upgrade[:1])+upgrade[1:]+".", note, reflex)
+}
+
+func (c *crash) defect(rules policy.Policy, types []string) (policy.Defect, bool) {
+	defects := rules.KnownBad(c.Source, c.Version, types)
+	if len(defects) == 0 {
+		return policy.Defect{}, false
+	}
+	return defects[max(0, slices.IndexFunc(defects, func(d policy.Defect) bool { return d.Resource != "" }))], true
+}
+
+func (c *crash) panicText() string {
+	if c.Stack.Message == "" || !c.printed {
+		return ""
+	}
+	return fmt.Sprintf("\nStack trace from %s:\n\n%s\n", c.name(), c.Stack)
+}

@@ -1,0 +1,83 @@
+package diagnose
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/tfwrap/tfwrap/internal/record/redact"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
+	"github.com/tfwrap/tfwrap/internal/test/testenv"
+)
+
+func concealed(log string, doubt redact.Doubt, known ...string) string {
+	redactor := redact.New(nil, args.Invocation{})
+	redactor.Add(known...)
+	scanner := NewScanner()
+	_, _ = scanner.Write([]byte(log))
+	scanner.Conceal(redactor, doubt)
+	return fmt.Sprint(Findings(scanner))
+}
+
+func TestTextThatIsNeverQuoted(t *testing.T) {
+	const state = "{\n  \"version\": 4,\n  \"lineage\": \"1\",\n  \"outputs\": {\n    \"x\": {\n      \"value\": \"Error: denied walnut\",\n" +
+		"      \"list\": [\n        \"walnut failed\"\n      ]\n    }\n  },\n  \"check_results\": null\n}\n"
+	for name, c := range map[string]struct{ log, keeps string }{
+		"a variables file":    {"Error: Invalid expression\n\n  on prod.tfvars line 2:\n   2: login = walnut +\n\nExpected an expression.\n", "Expected an expression"},
+		"a wrapped line":      {"Error: Invalid expression\n\n  on prod.tfvars line 2:\n   2: login = one\nwalnut\n\nExpected an expression.\n", "prod.tfvars"},
+		"joined lines":        {"Error: Invalid expression on prod.tfvars line 2: 2: login = walnut\n", "Invalid expression"},
+		"a backend file":      {"Error: Unsupported argument\n\n  on prod.hcl line 1:\n   1: login = \"walnut\"\n\nAn argument named \"login\" is not expected here.\n", "login"},
+		"a state after":       {"Error: Failed to save state\n\nError saving state: HTTP error: 418\n" + state, "418"},
+		"a state before":      {state + "Error: Failed to save state\n\nError saving state: HTTP error: 418\n", "418"},
+		"a state on one line": {"Error: Failed to save state\n\n" + `{"version":4,"lineage":"1","outputs":{"x":"walnut"}}` + "\n", "save"},
+		"a provider's log": {
+			"2026-01-02T15:04:05.000Z [ERROR] provider.terraform-provider-aws_v5.0.0: walnut: StatusCode: 400, api error ThrottlingException: Rate exceeded\n",
+			"ThrottlingException",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			got := concealed(c.log, redact.NoDoubt)
+			testenv.Lacks(t, got, "walnut")
+			testenv.Contains(t, got, c.keeps)
+		})
+	}
+}
+
+func TestASecretIsMaskedBeforeItsErrorIsCut(t *testing.T) {
+	secret := "walnut cedar maple birch"
+	for padding := range 12 {
+		log := "Error: " + strings.Repeat("word ", 25+padding) + secret + strings.Repeat(" word", 300) + "\n"
+		testenv.Lacks(t, concealed(log, redact.NoDoubt, secret), "walnut")
+	}
+}
+
+func TestAnOrdinaryErrorKeepsItsEvidence(t *testing.T) {
+	parts := []string{"RequestID: 51d0b1cc-a4c0-f446-8bac-bab1cf5a8010,", "arn:aws:iam::111122223333:role/Deploy7x", "sqs:CreateQueue"}
+	log := fmt.Sprintf("Error: creating SQS Queue (orders): StatusCode: 403, %s api error AccessDenied: User: %s is not authorized to perform: %s\n", parts[0], parts[1], parts[2])
+	for _, doubt := range []redact.Doubt{redact.NoDoubt, redact.UnseenValues, redact.UnknownSecret} {
+		testenv.Contains(t, concealed(log, doubt), parts...)
+	}
+}
+
+func TestNoRuleLetsAReducedErrorsWordsThrough(t *testing.T) {
+	for _, r := range library().rules {
+		// Whichever word a rule captures, one of these has a secret there.
+		words := strings.Fields(r.Hit)
+		for i := range min(len(words), 40) {
+			planted := strings.Replace(r.Hit, words[i], strings.TrimRight(words[i], `"':,.)`)+"Walnut_7", 1)
+			if f, _ := FromFacts(Reduce(planted), "It logged"); strings.Contains(fmt.Sprint(f), "Walnut_7") && !strings.Contains(words[i], "arn:") {
+				t.Errorf("%s: %+v", r.Name, f)
+			}
+		}
+	}
+}
+
+func TestAReducedDenialIsStillNamed(t *testing.T) {
+	const role = "arn:aws:sts::111122223333:assumed-role/atlantis/x"
+	f, _ := FromFacts(Reduce("StatusCode: 403, AccessDeniedException: User: "+role+" is not authorized to perform: inspector2:ListDelegatedAdminAccounts on resource: arn:aws:walnut"), "It logged")
+	if want := "AWS denied inspector2:ListDelegatedAdminAccounts to " + role; f.Cause != report.PermissionDenied || f.Summary != want {
+		t.Errorf("got %+v", f)
+	}
+	testenv.Contains(t, f.Evidence[0], "status 403, error code AccessDeniedException")
+}

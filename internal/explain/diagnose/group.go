@@ -1,0 +1,151 @@
+package diagnose
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tfwrap/tfwrap/internal/record/report"
+)
+
+const (
+	// A finding quotes so many of its errors, and gives the code of a fix for so many.
+	mostQuoted, mostSnippets = 4, 10
+	// mostFixes bounds the rules of one cause whose advice is given.
+	mostFixes = 3
+)
+
+// group is the errors of one cause, the most telling first, and the symptoms that they account for.
+type group struct{ matches, symptoms []match }
+
+func (g *group) lead() *rule { return g.matches[0].rule }
+
+// isFatal reports whether a cause ends a process, and so accounts for the errors around it.
+func isFatal(cause report.Cause) bool {
+	return slices.Contains([]report.Cause{
+		report.ProviderPanic, report.CoreCrash, report.ProcessKilled, report.DiskFull, report.ResourceLimit,
+	}, cause)
+}
+
+// weight orders errors. Those of equal weight stay in the order in which they were printed.
+func (r *rule) weight() int {
+	switch {
+	case r.Rank == urgent:
+		return 0
+	case r.Rank == symptom && r.Cause == report.Unknown:
+		return 7
+	case r.Cause == report.Unknown:
+		return 6
+	case r.Rank == symptom && r.Cause == report.CoreCrash:
+		return 5 // early versions print their crash banner for a provider's death too
+	case r.Rank == symptom:
+		return 4
+	case r.Rank == wrapper:
+		return 3
+	case isFatal(r.Cause):
+		return 1
+	default:
+		return 2
+	}
+}
+
+func groupByCause(matches []match) []*group {
+	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(a.rule.weight(), b.rule.weight()) })
+	var groups []*group
+	for _, m := range matches {
+		owner := slices.IndexFunc(groups, func(g *group) bool {
+			return g.lead().Cause == m.rule.Cause ||
+				m.rule.Rank == symptom && (m.rule.Cause == report.Unknown || isFatal(g.lead().Cause) || g.lead().Cause == report.ProviderStartFailed)
+		})
+		switch {
+		case owner < 0:
+			groups = append(groups, &group{matches: []match{m}})
+		case m.rule.Rank != symptom:
+			groups[owner].matches = append(groups[owner].matches, m)
+		case m.rule.Cause != report.Unknown:
+			groups[owner].symptoms = append(groups[owner].symptoms, m)
+		}
+	}
+	return groups
+}
+
+func (g *group) finding(now time.Time) report.Finding {
+	all := slices.Concat(g.matches, g.symptoms)
+	f := report.Finding{Cause: g.lead().Cause, Severity: report.Error, Rule: g.lead().Name, Fix: g.fix(now)}
+	// One crash, or one unsaved state, is told in several errors, each with some of the facts.
+	told := all[:1]
+	oneEvent := isFatal(f.Cause) || g.lead().Rank == urgent
+	if oneEvent {
+		told = all
+	}
+	f.Summary = facts{told, now}.fill(g.lead().Summary)
+	if len(g.matches) > 1 && !oneEvent {
+		f.Summary += fmt.Sprintf(" (and %d more like it)", len(g.matches)-1)
+	}
+	var titles []string
+	for _, m := range all {
+		if m.Resource != "" && !slices.Contains(f.Resources, m.Resource) {
+			f.Resources = append(f.Resources, m.Resource)
+		}
+		if len(titles) < mostQuoted && (m.reduced != nil || !slices.Contains(titles, m.Message)) {
+			f.Evidence = slices.Compact(append(f.Evidence, m.quote(len(titles) == 0)))
+			titles = append(titles, m.Message)
+		}
+	}
+	return f
+}
+
+// fix gives each rule's advice once, with its code for each error: an import block for each resource.
+func (g *group) fix(now time.Time) string {
+	var rules []*rule
+	var paragraphs []string
+	for _, m := range g.matches {
+		if len(rules) == mostFixes || slices.Contains(rules, m.rule) || len(rules) > 0 && m.rule.Rank.order() > specific.order() {
+			continue
+		}
+		rules = append(rules, m.rule)
+		alike := slices.DeleteFunc(slices.Clone(g.matches), func(other match) bool { return other.rule != m.rule })
+		for _, template := range splitCode(m.rule.Fix) {
+			for _, text := range variants(template, alike, now) {
+				if strings.TrimSpace(text) != "" && !slices.Contains(paragraphs, text) {
+					paragraphs = append(paragraphs, text)
+				}
+			}
+		}
+	}
+	return strings.Join(paragraphs, "\n")
+}
+
+func variants(template string, matches []match, now time.Time) []string {
+	if !isCode(template) {
+		return []string{facts{matches, now}.fill(template)}
+	}
+	var texts []string
+	for i := 0; i < len(matches) && len(texts) < mostSnippets; i++ {
+		if text := (facts{matches[i : i+1], now}).fill(template); !slices.Contains(texts, text) {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
+func isCode(text string) bool { return strings.HasPrefix(text, "  ") }
+
+// splitCode returns a fix's paragraphs and pieces of code. The lines of a paragraph are joined.
+func splitCode(fix string) []string {
+	var parts []string
+	for text := range strings.SplitSeq(strings.TrimRight(fix, "\n"), "\n") {
+		last := len(parts) - 1
+		switch {
+		case last < 0 || isCode(text) != isCode(parts[last]):
+			parts = append(parts, text)
+		case isCode(text):
+			parts[last] += "\n" + text
+		default:
+			parts[last] += " " + text
+		}
+	}
+	return parts
+}

@@ -1,0 +1,89 @@
+package diagnose
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tfwrap/tfwrap/internal/explain/logread"
+	"github.com/tfwrap/tfwrap/internal/record/logfacts"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+)
+
+// Reduce classifies an error that Terraform did not print, and returns all that may be said of it.
+func Reduce(text string) logfacts.Facts {
+	groups := groupByCause(relevant(readError(text)))
+	if len(groups) == 0 {
+		return logfacts.Facts{}
+	}
+	return groups[0].matches[0].reduce()
+}
+
+var statusCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d{3}\b`) })
+
+func (m match) reduce() logfacts.Facts {
+	rule := m.rule.Name
+	if m.rule.Cause == report.Unknown {
+		rule = ""
+	}
+	return logfacts.Read(rule, func(name string) string {
+		switch value := m.fact(name, time.Time{}); name {
+		case "status":
+			return statusCode().FindString(value)
+		case "tool":
+			return path.Base(value)
+		default:
+			return value
+		}
+	})
+}
+
+// FromFacts words the finding of a reduced error, if a rule recognised it. source begins the
+// evidence, as in "The provider logged".
+func FromFacts(f logfacts.Facts, source string) (report.Finding, bool) {
+	i := slices.IndexFunc(library().rules, func(r *rule) bool { return r.Name == f.Rule })
+	if i < 0 {
+		return report.Finding{}, false
+	}
+	m := match{rule: library().rules[i], reduced: &f, source: source}
+	return (&group{matches: []match{m}}).finding(time.Now()), true
+}
+
+// unquoted returns the match with nothing of the error's text but its facts and its place.
+func (m match) unquoted(source string) match {
+	f := m.reduce()
+	return match{
+		Diagnostic: logread.Diagnostic{Origin: m.Origin, Resource: m.Resource, Location: m.Location},
+		rule:       m.rule, reduced: &f, source: source,
+	}
+}
+
+// reducedFact is fact for a match that has no text.
+func (m match) reducedFact(name string) string {
+	switch name {
+	case "resource":
+		return m.Resource
+	case "location":
+		return m.Location
+	case "provider":
+		return m.provider()
+	case "title":
+		return "an error that is not quoted, since it may hold a secret"
+	}
+	return m.reduced.Get(name)
+}
+
+func (m match) reducedEvidence() string {
+	var b strings.Builder
+	b.WriteString(m.source + " an error")
+	if m.Location != "" {
+		b.WriteString(" at " + m.Location)
+	}
+	if facts := m.reduced.String(); facts != "" {
+		b.WriteString(": " + facts)
+	}
+	return b.String() + ". Its text is left out, since it may hold a secret."
+}

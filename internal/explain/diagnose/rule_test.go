@@ -1,0 +1,52 @@
+package diagnose
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/tfwrap/tfwrap/internal/record/report"
+)
+
+func findingsOf(log string) []report.Finding {
+	scanner := NewScanner()
+	_, _ = scanner.Write([]byte(log))
+	return Findings(scanner)
+}
+
+func TestEachRuleHitsAndNearlyMisses(t *testing.T) {
+	t.Parallel()
+	for _, r := range library().rules {
+		t.Run(r.Name, func(t *testing.T) {
+			if found := findingsOf(r.Hit); len(found) != 1 || found[0].Rule != r.Name {
+				t.Errorf("the hit gives %+v", found)
+			}
+			found := findingsOf(r.Miss)
+			if len(found) == 0 || slices.ContainsFunc(found, func(f report.Finding) bool { return f.Rule == r.Name }) {
+				t.Errorf("the near miss gives %+v", found)
+			}
+		})
+	}
+}
+
+func TestRulesAreComplete(t *testing.T) {
+	t.Parallel()
+	_, placeholder := templateSyntax()
+	names, named := map[string]bool{}, map[string]bool{"aws_call": true, "lock_created": true}
+	for _, r := range library().rules {
+		if names[r.Name] || r.Summary == "" || r.Fix == "" || r.Rank.order() < 0 {
+			t.Errorf("%s needs a name of its own, a summary, a fix and a known rank", r.Name)
+		}
+		names[r.Name] = true
+		for _, m := range placeholder.FindAllStringSubmatch(r.Summary+r.Fix, -1) {
+			named[m[1]] = true
+			if library().facts[m[1]] == nil && computed[m[1]] == nil {
+				t.Errorf("%s names the unknown fact %s", r.Name, m[1])
+			}
+		}
+	}
+	for fact := range library().facts {
+		if !named[fact] {
+			t.Errorf("no rule names the fact %s", fact)
+		}
+	}
+}

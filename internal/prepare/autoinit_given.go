@@ -1,0 +1,74 @@
+package prepare
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclparse"
+
+	"github.com/tfwrap/tfwrap/internal/terraform"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
+)
+
+// given is what the environment's -backend-config options, and the files that they name, give to init.
+type given struct {
+	// digest covers the options and the files. It is "" if there is no such option.
+	digest string
+	// settings are the names that get a value. unread says that a file may set others.
+	settings []string
+	unread   bool
+	// varies says that the same options and files may choose another backend next time.
+	varies bool
+}
+
+func givenBackend(p *Project) (g given) {
+	asked := initArguments(p)
+	values := asked.Values("backend-config")
+	if len(values) == 0 {
+		return g
+	}
+	oneShot := asked.OneShotFiles(p.Dir)
+	digest := sha256.New()
+	for _, value := range values {
+		var content []byte
+		switch name, _, isSetting := strings.Cut(value, "="); {
+		case value == "":
+		case isSetting:
+			g.settings = append(g.settings, name)
+		case slices.Contains(oneShot, value): // only init may read it
+			g.unread, g.varies = true, true
+		default:
+			content = g.read(p, args.Resolve(p.Dir, value))
+		}
+		fmt.Fprintf(digest, "%q %q\n", value, content)
+	}
+	g.digest = fmt.Sprintf("%x", digest.Sum(nil))
+	return g
+}
+
+// read adds the settings of a file, and returns its content. Init says what is wrong with a bad one.
+func (g *given) read(p *Project, path string) []byte {
+	content, err := os.ReadFile(path)
+	parse := hclparse.NewParser().ParseHCL
+	if strings.HasSuffix(path, ".json") {
+		parse = hclparse.NewParser().ParseJSON
+	}
+	file, diags := parse(content, path)
+	if err != nil || diags.HasErrors() {
+		g.unread = true
+		return content
+	}
+	attrs, diags := file.Body.JustAttributes() // a block is an error, but the arguments are still returned
+	for name, attr := range attrs {
+		g.settings = append(g.settings, name)
+		_, more := attr.Expr.Value(&hcl.EvalContext{})
+		diags = diags.Extend(more)
+	}
+	// OpenTofu evaluates variables, locals and functions in the file, at init and not again.
+	g.varies = g.varies || diags.HasErrors() && p.CLI.Name == terraform.Tofu
+	return content
+}

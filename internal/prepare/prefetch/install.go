@@ -1,0 +1,109 @@
+package prefetch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+
+	"github.com/tfwrap/tfwrap/internal/config"
+	"github.com/tfwrap/tfwrap/internal/install/binary"
+	"github.com/tfwrap/tfwrap/internal/install/providers"
+	"github.com/tfwrap/tfwrap/internal/install/tools"
+	"github.com/tfwrap/tfwrap/internal/prepare"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/terraform/lockfile"
+)
+
+// Install makes the project's CLI, tools and locked providers available without a network, and
+// returns their names and versions. It changes nothing in the project.
+func Install(ctx context.Context, p *prepare.Project) (ready []string, err error) {
+	locked, err := lockedProviders(p.Dir)
+	if err != nil {
+		return nil, err
+	}
+	switch err := p.ResolveCLI(ctx); {
+	case errors.Is(err, binary.ErrNotOnPath) && len(locked) == 0: // tools alone need no CLI
+	case err != nil:
+		return nil, err
+	case p.CLI.Note != "": // a run would leave it to Terraform to refuse the configuration
+		return nil, &report.Failure{
+			Cause: report.CoreVersion, Err: errors.New(p.CLI.Note),
+			Fix: "Put a CLI that meets required_version on PATH, or let this machine reach its releases.",
+		}
+	case !p.Module.Empty || hasPins(p.Dir):
+		ready = append(ready, p.CLI.String())
+	}
+	if err := p.CheckProviders(); err != nil {
+		return nil, err
+	}
+	if _, err := toolInstaller(p.Runner).Ensure(ctx, p.Repo); err != nil {
+		return nil, err
+	}
+	for _, tool := range p.Repo.Tools {
+		ready = append(ready, tool.Name+" "+tool.Version)
+	}
+	if len(locked) == 0 {
+		return ready, nil
+	}
+	for _, provider := range locked {
+		ready = append(ready, path.Base(provider.Source)+" "+provider.Version)
+	}
+	installer, _ := p.Providers(p.Inv)
+	return ready, installer.Install(ctx, p.Dir)
+}
+
+func lockedProviders(dir string) ([]lockfile.Provider, error) {
+	lock, err := lockfile.Read(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return lock.Providers, nil
+}
+
+func toolInstaller(r *prepare.Runner) tools.Installer {
+	return tools.Installer{Store: r.Store, Fetch: r.Fetch, Policy: r.Operator.Policy}
+}
+
+// InstallOperator stores the pins of the operator's file, and names each on progress once it is
+// there. It goes on after a failure, and joins the errors.
+func InstallOperator(ctx context.Context, r *prepare.Runner, progress io.Writer) error {
+	var problems []error
+	done := func(name, version string, err error) {
+		if problems = append(problems, err); err == nil {
+			fmt.Fprintf(progress, "tfwrap: the operator's pins: %s %s\n", name, version)
+		}
+	}
+	pins := r.Operator.Pins
+	for _, pin := range pins.CLIs {
+		_, err := binary.InstallPin(ctx, cliRequest(r), pin)
+		done(pin.Name, pin.Version, err)
+	}
+	for _, tool := range pins.Tools {
+		done(tool.Name, tool.Version, toolInstaller(r).InstallPin(ctx, tool))
+	}
+	for _, pin := range pins.Providers {
+		done(pin.Source, pin.Version, installProvider(ctx, r, pin))
+	}
+	return errors.Join(problems...)
+}
+
+func cliRequest(r *prepare.Runner) binary.Request {
+	return binary.Request{Env: r.Env, Dir: r.Cwd, Operator: r.Operator, Store: r.Store, Fetch: r.Fetch, Memo: r.Home.Memo()}
+}
+
+// installProvider needs a CLI's name alone, which says whose registry and CLI configuration count.
+func installProvider(ctx context.Context, r *prepare.Runner, pin config.ProviderPin) error {
+	cli, err := binary.Default(cliRequest(r))
+	if err != nil {
+		return err
+	}
+	return providers.Installer{
+		Store: r.Store, Fetch: r.Fetch, Policy: r.Operator.Policy, Env: r.Env, CLI: cli, Memo: r.Home.Memo(),
+	}.InstallPin(ctx, pin)
+}

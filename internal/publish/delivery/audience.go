@@ -1,0 +1,118 @@
+package delivery
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/tfwrap/tfwrap/internal/publish/comment"
+	"github.com/tfwrap/tfwrap/internal/publish/outbox"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/atomicfile"
+)
+
+const (
+	audienceFormat = 1
+	// closedKeptFor is how long a pull request that missed an item's end can still learn of it.
+	closedKeptFor = 90 * 24 * time.Hour
+)
+
+// audience is a directory that knows which pull requests have shown which items. An item has a
+// directory in it, with a file for each pull request, and one for none, which hold the copy last sent.
+//
+// It needs no lock. A run adds its pull request and then looks for a later copy, and whoever changes an
+// item stores the copy and then looks for pull requests, so at least one of the two sees the other.
+type audience string
+
+// sent is the copy of an item that a pull request has, or has waiting in the outbox.
+type sent struct {
+	Format      int                `json:"format"`
+	PullRequest report.PullRequest `json:"pull_request,omitzero"`
+	Item        comment.Item       `json:"item"`
+}
+
+func (p Publisher) audience() audience { return audience(filepath.Join(string(p.Home), "shown")) }
+
+func (a audience) dir(id string) string {
+	return filepath.Join(string(a), fmt.Sprintf("%.8x", sha256.Sum256([]byte(id))))
+}
+
+func threadOf(pull report.PullRequest) outbox.Thread { return outbox.Entry{PullRequest: pull}.Thread() }
+
+// tell notes that a run's pull request, which may be none, has the item. It then queues the item for
+// each other that has an earlier copy, and for the item's own.
+func (a audience) tell(item comment.Item, own, run report.PullRequest, queue func(outbox.Entry) error) error {
+	dir := a.dir(item.ID)
+	known := readSent(dir)
+	if len(known) == 0 {
+		a.forgetClosed()
+	}
+	if last, found := known[threadOf(run)]; !found || item.Newer(last.Item) {
+		_ = a.store(run, item) // on a full disk the item's own pull request is still told
+		known = readSent(dir)
+	}
+	if _, found := known[threadOf(own)]; !found && threadOf(own) != threadOf(run) {
+		known[threadOf(own)] = sent{PullRequest: own}
+	}
+	var errs []error
+	for thread, last := range known {
+		if last.PullRequest.Number != 0 && thread != threadOf(run) && (last.Item.ID == "" || item.Newer(last.Item)) {
+			err := queue(outbox.ItemEntry(last.PullRequest, item))
+			if errs = append(errs, err); err == nil {
+				_ = a.store(last.PullRequest, item) // without it the news is sent twice, which does no harm
+			}
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// latest returns the last copy of an item that has passed through here.
+func (a audience) latest(id string) (comment.Item, bool) { return latestIn(a.dir(id)) }
+
+func latestIn(dir string) (latest comment.Item, found bool) {
+	for _, s := range readSent(dir) {
+		if !found || s.Item.Newer(latest) {
+			latest, found = s.Item, true
+		}
+	}
+	return latest, found
+}
+
+func (a audience) store(pull report.PullRequest, item comment.Item) error {
+	dir := a.dir(item.ID)
+	data, err := json.Marshal(sent{audienceFormat, pull, item})
+	if err = cmp.Or(err, os.MkdirAll(dir, 0o755)); err != nil {
+		return err
+	}
+	return atomicfile.WriteDurable(filepath.Join(dir, string(threadOf(pull))+".json"), data, 0o644)
+}
+
+func readSent(dir string) map[outbox.Thread]sent {
+	all := map[outbox.Thread]sent{}
+	files, _ := os.ReadDir(dir)
+	for _, file := range files {
+		var s sent
+		data, err := os.ReadFile(filepath.Join(dir, file.Name()))
+		if err == nil && json.Unmarshal(data, &s) == nil && s.Format == audienceFormat && file.Name() == string(threadOf(s.PullRequest))+".json" {
+			all[threadOf(s.PullRequest)] = s
+		}
+	}
+	return all
+}
+
+func (a audience) forgetClosed() {
+	dirs, _ := os.ReadDir(string(a))
+	for _, dir := range dirs {
+		path := filepath.Join(string(a), dir.Name())
+		if info, err := dir.Info(); err == nil && time.Since(info.ModTime()) > closedKeptFor {
+			if item, found := latestIn(path); !found || !item.Open() {
+				_ = os.RemoveAll(path)
+			}
+		}
+	}
+}

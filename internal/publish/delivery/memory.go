@@ -1,0 +1,84 @@
+package delivery
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/tfwrap/tfwrap/internal/publish/comment"
+	"github.com/tfwrap/tfwrap/internal/publish/forge/github"
+	"github.com/tfwrap/tfwrap/internal/publish/outbox"
+	"github.com/tfwrap/tfwrap/internal/sys/atomicfile"
+)
+
+const (
+	// memoryFormat 2 added items, and a project's earlier sections.
+	memoryFormat  = 2
+	rememberedFor = 30 * 24 * time.Hour
+
+	// The wait after a failure doubles up to a bound. That of an outage is short, so that comments
+	// soon follow GitHub's return; a refusal lasts until a person acts.
+	firstBackoff, longestOutageBackoff, longestRefusalBackoff = 2 * time.Second, 30 * time.Second, 15 * time.Minute
+)
+
+// memory is what a TFWRAP_HOME knows of one pull request on one GitHub. Delivery works without it.
+type memory struct {
+	Format int `json:"format"`
+	// Own holds the sections and items that were delivered from here, to restore those that another machine
+	// overwrites. It holds passes too, which keep a slower, older run from reporting a failure.
+	Own comment.Comment `json:"own"`
+	// Login is the author of tfwrap's comment.
+	Login string `json:"login,omitempty"`
+	Retry retry  `json:"retry,omitzero"`
+}
+
+// retry is the last failure to deliver.
+type retry struct {
+	Failures int       `json:"failures"`
+	At       time.Time `json:"at"`
+	Reason   string    `json:"reason"`
+	// Refused is true unless the failure was an outage or a rate limit.
+	Refused bool `json:"refused,omitempty"`
+}
+
+func (r retry) pending() bool { return time.Now().Before(r.At) }
+
+func (r retry) after(err error, now time.Time) retry {
+	next := retry{Failures: r.Failures + 1, Reason: err.Error(), Refused: !github.IsPassing(err) && !errors.Is(err, errUnconfirmed)}
+	longest := longestOutageBackoff
+	if next.Refused {
+		longest = longestRefusalBackoff
+	}
+	next.At = now.Add(min(firstBackoff<<min(max(r.Failures, 0), 16), longest))
+	if e, ok := errors.AsType[*github.Error](err); ok && e.Until.After(next.At) {
+		next.At = e.Until
+	}
+	return next
+}
+
+func (c *courier) memoryPath(thread outbox.Thread) string {
+	return filepath.Join(c.Home.Memo(), "comments", fmt.Sprintf("%s-%.4x.json", thread, sha256.Sum256([]byte(c.settings.API.String()))))
+}
+
+func (c *courier) recall(thread outbox.Thread) memory {
+	var m memory
+	if data, err := os.ReadFile(c.memoryPath(thread)); err != nil || json.Unmarshal(data, &m) != nil || m.Format < 1 || m.Format > memoryFormat {
+		return memory{}
+	}
+	return m
+}
+
+func (c *courier) remember(thread outbox.Thread, m memory) {
+	path := c.memoryPath(thread)
+	if m.Format == 0 { // a new pull request, which is often enough to forget old ones
+		outbox.RemoveOlder(filepath.Dir(path), rememberedFor)
+	}
+	m.Format = memoryFormat
+	if data, err := json.Marshal(m); err == nil && os.MkdirAll(filepath.Dir(path), 0o755) == nil {
+		_ = atomicfile.Write(path, data, 0o644)
+	}
+}

@@ -1,0 +1,141 @@
+// Package delivery takes a run's report to its pull request, by way of the outbox.
+package delivery
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/tfwrap/tfwrap/internal/config"
+	"github.com/tfwrap/tfwrap/internal/publish/comment"
+	"github.com/tfwrap/tfwrap/internal/publish/forge/github"
+	"github.com/tfwrap/tfwrap/internal/publish/outbox"
+	"github.com/tfwrap/tfwrap/internal/record/redact"
+	"github.com/tfwrap/tfwrap/internal/sys/environ"
+)
+
+const (
+	// defaultDeadline is for a run that could not read the operator's file.
+	defaultDeadline = 5 * time.Second
+	// A run has one chance, so it tries several times. The sidecar tries once a round, and can wait longer.
+	runAttempts     = 5
+	sidecarDeadline = 20 * time.Second
+)
+
+// Publisher posts with the credentials of its own environment and operator's file.
+type Publisher struct {
+	Env      environ.Env
+	Home     config.Home
+	Operator config.Operator
+}
+
+func (p Publisher) outbox() outbox.Outbox { return outbox.Outbox(p.Home.Outbox()) }
+
+// Publish writes a redacted report to the job summary and the outbox, and until the operator's
+// deadline delivers it, and then whatever else waits. A report without a failure or a warning
+// resolves what it disproves. The error is for the user, and a clean run has none.
+func (p Publisher) Publish(ctx context.Context, r redact.Report) error {
+	entry := outbox.NewEntry(r)
+	_, err := p.announce(r)
+	err = errors.Join(err, p.post(ctx, entry))
+	if !entry.Notable() {
+		return nil
+	}
+	return errors.Join(err, p.summarise(comment.Comment{}.Merge(entry.Comment())))
+}
+
+func (p Publisher) post(ctx context.Context, entry outbox.Entry) error {
+	deadline := cmp.Or(p.Operator.GitHub.Deadline, defaultDeadline)
+	ctx, cancel := context.WithTimeout(ctx, deadline)
+	defer cancel()
+
+	pull := entry.PullRequest
+	var unqueued []outbox.Entry // a full disk is no reason to keep quiet about a full disk
+	if pull.Number != 0 && p.outbox().Add(entry) != nil {
+		unqueued = append(unqueued, entry)
+	}
+	p.outbox().Expire()
+	threads, _ := p.outbox().Threads()
+	if pull.Number == 0 && len(threads) == 0 {
+		return nil
+	}
+	c, err := p.courier(deadline, runAttempts)
+	if err == nil {
+		defer c.close()
+		if pull.Number != 0 {
+			err = c.deliver(ctx, entry.Thread(), unqueued...)
+		}
+		if !github.IsPassing(err) {
+			_ = c.deliverAll(ctx, slices.DeleteFunc(threads, func(t outbox.Thread) bool { return t == entry.Thread() }), false)
+		}
+	}
+	switch {
+	case err == nil || pull.Number == 0 || errors.Is(err, errUnconfirmed):
+		return nil
+	case len(unqueued) > 0:
+		return fmt.Errorf("nothing was posted to %s#%d: %w", pull.Repo, pull.Number, err)
+	case !p.outbox().Holds(entry):
+		return nil // the fault was another entry's, or another process delivered this one
+	default:
+		return waiting(pull, err)
+	}
+}
+
+// summarise adds a run's part of the comment to the job summary of GitHub Actions.
+func (p Publisher) summarise(part comment.Comment) error {
+	path := p.Env.Get("GITHUB_STEP_SUMMARY")
+	if path == "" || part.Empty() {
+		return nil
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
+	if err == nil {
+		_, err = file.WriteString("\n" + part.Markdown())
+		err = errors.Join(err, file.Close())
+	}
+	if err != nil {
+		return fmt.Errorf("write the job summary: %w", err)
+	}
+	return nil
+}
+
+// Enqueue puts a redacted report in the outbox, for its own pull request and for the others that have
+// shown its items. It never waits for GitHub.
+func (p Publisher) Enqueue(r redact.Report) error {
+	_, err := p.announce(r)
+	if r.View().PullRequest.Number == 0 {
+		return err
+	}
+	return errors.Join(err, p.outbox().Add(outbox.NewEntry(r)))
+}
+
+// Deliver posts what waits in the outbox, oldest first. With force, it ignores backoff. Until an
+// entry is due again, Deliver returns the error that holds it up.
+func (p Publisher) Deliver(ctx context.Context, force bool) error {
+	p.outbox().Expire()
+	threads, err := p.outbox().Threads()
+	if len(threads) == 0 {
+		return err
+	}
+	c, err := p.courier(sidecarDeadline, 1)
+	if err != nil {
+		return err
+	}
+	defer c.close()
+	// An outage holds up the whole queue, which keeps its order and spares GitHub a request for each entry.
+	for _, thread := range threads {
+		if last := c.recall(thread).Retry; !last.Refused {
+			if !force && last.pending() {
+				return errors.New(last.Reason)
+			}
+			break
+		}
+	}
+	return c.deliverAll(ctx, threads, force)
+}
+
+// Depth counts the reports that wait in the outbox.
+func (p Publisher) Depth() (int, error) { return p.outbox().Depth() }

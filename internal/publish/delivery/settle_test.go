@@ -1,0 +1,192 @@
+package delivery
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tfwrap/tfwrap/internal/record/redact"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/test/standin/github"
+	"github.com/tfwrap/tfwrap/internal/test/testenv"
+)
+
+// unsaved returns an apply on pull request 7 that could not save its state, a plan on 8 that was
+// warned of it, and the item once it is closed.
+func unsaved() (apply, warned redact.Report, pushed report.OpenItem) {
+	a, w := plan("app", 1, "could not save"), plan("app", 2, "")
+	item := report.OpenItem{
+		ID: "item-1", Kind: report.UnsavedState, Run: a.ID, Project: a.Project, PullRequest: a.PullRequest,
+		Opened: a.Started, Updated: a.Started, Summary: "the state was not saved", Fix: "Push it.",
+	}
+	a.Command, a.Findings[0].Cause, a.Open = "apply", report.StateNotSaved, []report.OpenItem{item}
+	w.PullRequest.Number, w.Open = 8, a.Open
+	w.Findings = []report.Finding{{Cause: report.StateNotSaved, Severity: report.Warning, Summary: "not saved", Item: item.ID}}
+	item.Updated, item.Resolution = item.Updated.Add(time.Hour), "pushed by ana"
+	return redact.Stored(a), redact.Stored(w), item
+}
+
+func TestEveryPullRequestThatShowedAnItemLearnsOfItsEnd(t *testing.T) {
+	t.Parallel()
+	apply, warned, pushed := unsaved()
+	elsewhere := plan("app", 3, "")
+	elsewhere.PullRequest, elsewhere.Closed = report.PullRequest{}, []report.OpenItem{pushed}
+	for name, end := range map[string]func(t *testing.T, p Publisher, hub *github.Server){
+		"settled": func(t *testing.T, p Publisher, _ *github.Server) {
+			testenv.Must(t, p.Settle(t.Context(), elsewhere.Closed))
+		},
+		"closed by a run": func(t *testing.T, p Publisher, _ *github.Server) {
+			testenv.Must(t, p.Publish(t.Context(), redact.Stored(elsewhere)))
+		},
+		"settled without an outbox": func(t *testing.T, p Publisher, hub *github.Server) {
+			testenv.Must(t, os.RemoveAll(p.Home.Outbox()))
+			testenv.Must(t, os.Symlink("missing/outbox", p.Home.Outbox()))
+			testenv.Must(t, p.Settle(t.Context(), elsewhere.Closed))
+			testenv.Contains(t, hub.Only(repo, 8), "pushed by ana")
+			testenv.Must(t, os.Remove(p.Home.Outbox()))
+			testenv.Must(t, p.Settle(t.Context(), elsewhere.Closed))
+		},
+		"settled without credentials": func(t *testing.T, p Publisher, _ *github.Server) {
+			testenv.Contains(t, fmt.Sprint(Publisher{Home: p.Home}.Settle(t.Context(), elsewhere.Closed)), "waits in the outbox")
+			wantDepth(t, p, 2)
+			testenv.Must(t, p.Deliver(t.Context(), true))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			hub := github.New(t)
+			p := machine(t, hub.Env(nil))
+			testenv.Must(t, p.Publish(t.Context(), apply))
+			testenv.Must(t, p.Publish(t.Context(), warned))
+			testenv.Must(t, machine(t, hub.Env(nil)).Publish(t.Context(), redact.Stored(plan("app", 3, ""))))
+			for _, number := range []int{7, 8} {
+				testenv.Contains(t, hub.Only(repo, number), "1 open item", "Push it.")
+				testenv.Lacks(t, hub.Only(repo, number), "Resolved")
+			}
+			testenv.Must(t, os.RemoveAll(p.Home.Memo()))
+			end(t, p, hub)
+			for _, number := range []int{7, 8} {
+				testenv.Contains(t, hub.Only(repo, number), "· 1 project resolved\n", "pushed by ana")
+			}
+			wantDepth(t, p, 0)
+			before := hub.Count("")
+			if testenv.Must(t, p.Settle(t.Context(), elsewhere.Closed)); hub.Count("") != before {
+				t.Errorf("the news was sent again: %v", hub.Requests()[before:])
+			}
+		})
+	}
+}
+
+func TestARunThatEndsAfterAnItemWasClosedDoesNotOpenItAgain(t *testing.T) {
+	t.Parallel()
+	hub := github.New(t)
+	p := machine(t, hub.Env(nil))
+	apply, warned, pushed := unsaved()
+	testenv.Must(t, p.Publish(t.Context(), apply))
+	testenv.Must(t, p.Settle(t.Context(), []report.OpenItem{pushed}))
+	testenv.Must(t, p.Publish(t.Context(), warned))
+	testenv.Lacks(t, fmt.Sprint(hub.Comments(repo, 7), hub.Comments(repo, 8)), "open item", "Push it.")
+}
+
+func TestAnItemOfAMachineThatIsGoneIsClosedByItsID(t *testing.T) {
+	t.Parallel()
+	hub := github.New(t)
+	apply, _, pushed := unsaved()
+	testenv.Must(t, machine(t, hub.Env(nil)).Publish(t.Context(), apply))
+	stub := report.OpenItem{ID: pushed.ID, PullRequest: pushed.PullRequest, Updated: pushed.Updated, Resolution: "dismissed"}
+	testenv.Must(t, machine(t, hub.Env(nil)).Settle(t.Context(), []report.OpenItem{stub}))
+	testenv.Contains(t, hub.Only(repo, 7), "· 1 project resolved\n", "was `state-not-saved` · dismissed")
+}
+
+func TestHalfAppliedLastsUntilAnApplyPasses(t *testing.T) {
+	t.Parallel()
+	hub := github.New(t)
+	apply := func(dir string, minute int, summary string) report.Report {
+		r := plan(dir, minute, summary)
+		r.Command = "apply"
+		return r
+	}
+	half, targeted, recorder := apply("app", 1, "too many"), apply("app", 3, ""), machine(t, hub.Env(nil))
+	half.Open = []report.OpenItem{{ID: "half", Kind: report.HalfApplied, Run: half.ID, Project: half.Project, Updated: half.Started}}
+	targeted.Partial = true
+	testenv.Must(t, recorder.Publish(t.Context(), redact.Stored(half)))
+	for _, r := range []report.Report{plan("app", 2, ""), targeted, apply("db", 4, "")} {
+		testenv.Must(t, machine(t, hub.Env(nil)).Publish(t.Context(), redact.Stored(r)))
+	}
+	// The machine that has the record did not close it, so this apply was of another state.
+	testenv.Must(t, recorder.Publish(t.Context(), redact.Stored(apply("app", 5, ""))))
+	testenv.Contains(t, hub.Only(repo, 7), "1 open item", "`half-applied`")
+	testenv.Lacks(t, hub.Only(repo, 7), "Resolved")
+
+	testenv.Must(t, machine(t, hub.Env(nil)).Publish(t.Context(), redact.Stored(apply("app", 6, ""))))
+	testenv.Contains(t, hub.Only(repo, 7), "· 1 project resolved\n", "was `half-applied` · an apply passed")
+}
+
+func TestTheOrphansOfFormat1StayUntilAnApplyPasses(t *testing.T) {
+	t.Parallel()
+	hub := github.New(t)
+	p := machine(t, hub.Env(nil))
+	testenv.Must(t, os.CopyFS(p.Home.Outbox(), os.DirFS("testdata/format1/outbox")))
+	for _, r := range []report.Report{plan("queue", 3, "no route"), plan("queue", 4, "")} {
+		testenv.Must(t, p.Publish(t.Context(), redact.Stored(r)))
+		testenv.Contains(t, hub.Only(repo, 7), "`aws_sqs_queue.jobs` may exist")
+		testenv.Lacks(t, hub.Only(repo, 7), "Resolved")
+	}
+	apply := plan("queue", 5, "")
+	apply.Command = "apply"
+	testenv.Must(t, p.Publish(t.Context(), redact.Stored(apply)))
+	testenv.Contains(t, hub.Only(repo, 7), "· 1 project resolved\n")
+}
+
+// The samples are a comment on 7 with an open item, and a TFWRAP_HOME in which its end waits for 7,
+// and which has shown it on 8 too. They are never changed.
+func TestAnOutboxAndACommentOfFormat2Open(t *testing.T) {
+	t.Parallel()
+	hub := github.New(t)
+	p := machine(t, hub.Env(nil))
+	hub.Add(repo, 7, github.Login, testenv.ReadFile(t, "testdata/format2/comment.md"))
+	testenv.Must(t, p.Publish(t.Context(), redact.Stored(plan("db", 5, "no route"))))
+	testenv.Contains(t, hub.Only(repo, 7), "1 open item", "the state was not saved", "Push it.", "no route")
+
+	testenv.Must(t, os.CopyFS(string(p.Home), os.DirFS("testdata/format2/home")))
+	testenv.Must(t, p.Deliver(t.Context(), true))
+	testenv.Contains(t, hub.Only(repo, 7), "1 project failed, 1 project resolved", "pushed by ana")
+	testenv.Contains(t, hub.Only(repo, 8), "1 project resolved")
+
+	_, _, item := unsaved()
+	item.Updated, item.Resolution = item.Updated.Add(time.Hour), "pushed again"
+	testenv.Must(t, p.Settle(t.Context(), []report.OpenItem{item}))
+	testenv.Contains(t, hub.Only(repo, 8), "pushed again")
+}
+
+func TestTheCommitIsThePullRequestsHeadAlsoInAMergedClone(t *testing.T) {
+	t.Parallel()
+	s := testenv.New(t, testenv.Terraform)
+	program := testenv.System(t, "git")
+	git := func(args ...string) string {
+		identity := []string{"-c", "user.name=dev", "-c", "user.email=dev@example.com"}
+		return strings.TrimSpace(testenv.Run(t, s.Command(program, append(identity, args...)...)).Want(0).Stdout)
+	}
+	git("init")
+	git("commit", "--allow-empty", "--message=base")
+	base := git("rev-parse", "HEAD")
+	git("commit", "--allow-empty", "--message=head")
+	head := git("rev-parse", "HEAD")
+	check := func(dir string) {
+		t.Helper()
+		if got, err := Target(environ.Env{"TFWRAP_PR=acme/infra#7", "PATH=" + filepath.Dir(program)}, dir); err != nil || got.Commit != head {
+			t.Errorf("got %+v, %v, want %s", got, err, head)
+		}
+	}
+	check(s.Dir)
+	for _, subject := range []string{"atlantis-merge", "Merge " + head + " into " + base} {
+		git("reset", "--hard", git("commit-tree", "-p", base, "-p", head, "-m", subject, "HEAD^{tree}"))
+		check(s.Dir)
+	}
+	git("clone", "--depth=1", "file://"+s.Dir, s.Path("../shallow"))
+	check(s.Path("../shallow"))
+}

@@ -1,0 +1,92 @@
+package journal
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tfwrap/tfwrap/internal/config"
+	"github.com/tfwrap/tfwrap/internal/record/recovery"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+)
+
+// recovery is the store beside the journal, which knows what a dead run's Terraform went on to do.
+func (j *Journal) recovery() recovery.Store { return recovery.Open(config.Home(filepath.Dir(j.dir))) }
+
+// Owner returns the ID of the run that has this directory, or "".
+func Owner(runDir string) string {
+	entries, _ := os.ReadDir(runDir)
+	for _, entry := range entries {
+		if id, ok := strings.CutPrefix(entry.Name(), ownerPrefix); ok && validID(id) {
+			return id
+		}
+	}
+	return ""
+}
+
+// killed returns the final record of a dead run, as things stand. damage says why last is not its own.
+func (j *Journal) killed(last record, damage error) record {
+	terraform, after := j.fateOf(last), j.recovery().Aftermath(last.Report.ID)
+	if terraform == gone && after.Pending {
+		terraform = mayRun
+	}
+	r := obituary(last, terraform, damage)
+	if terraform == gone {
+		r = completed(r, last.Progress, after)
+	}
+	return record{Killed: true, Provisional: terraform != gone, Progress: last.Progress, Report: r}
+}
+
+// completed adds to a dead run's report what its Terraform did up to its own end.
+func completed(r report.Report, p Progress, after recovery.Aftermath) report.Report {
+	r.Open, r.Closed = report.Latest(after.Open, after.Closed)
+	if after.Known {
+		r.MaybeOrphaned, r.Partial = nil, r.Partial || after.Partial
+	}
+	death := &r.Findings[0]
+	during := fmt.Sprintf("tfwrap was killed during %s, and %s", cmp.Or(r.Command, "a run"), cliName(r))
+	switch {
+	case after.Passed:
+		r.ExitCode, r.Failed = 0, false
+		death.Severity, death.Summary = report.Info, during+" finished it successfully"
+		death.Fix, death.Resources = "", nil
+	case after.Ended:
+		death.Summary, death.Resources = during+" went on and failed", nil
+		death.Fix = "Its errors are only in the command's own output. Plan again to see what remains."
+	case slices.ContainsFunc(r.Open, func(it report.OpenItem) bool { return it.Run == r.ID }): // each has its own advice
+		death.Fix = "`tfwrap recover` lists what it left open.\n" + findKiller(p)
+	}
+	for _, it := range r.Open {
+		switch {
+		case it.Run != r.ID:
+		case it.Kind == report.PossibleOrphans:
+			r.MaybeOrphaned = append(r.MaybeOrphaned, it.Resources...)
+		case it.Kind == report.UnsavedState:
+			r.Findings = slices.Insert(r.Findings, 0, recovery.Finding(it, report.Error))
+		}
+	}
+	r.MaybeOrphaned = slices.Compact(slices.Sorted(slices.Values(r.MaybeOrphaned)))
+	r.Findings = report.OneWayForward(r.Findings)
+	return r
+}
+
+// completeReport returns the record that replaces a provisional one, which is provisional too while
+// Terraform runs.
+func (j *Journal) completeReport(id string, provisional record) record {
+	for _, kind := range []string{leftFile, runFile} {
+		if last, err := j.lastKnown(id, kind); err == nil {
+			final := j.killed(last, nil)
+			if final.Provisional {
+				return provisional
+			}
+			final.Report.Finished = time.Now().UTC() // later than the first report's, which it replaces
+			return final
+		}
+	}
+	provisional.Provisional = false // nothing more can be learnt
+	return provisional
+}

@@ -1,0 +1,179 @@
+package pages_test
+
+import (
+	"errors"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tfwrap/tfwrap/internal/cli/history"
+	"github.com/tfwrap/tfwrap/internal/record/journal"
+	"github.com/tfwrap/tfwrap/internal/record/redact"
+	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sidecar/pages"
+	"github.com/tfwrap/tfwrap/internal/test/journaltest"
+	"github.com/tfwrap/tfwrap/internal/test/testenv"
+)
+
+func site(j *journal.Journal, loopback bool, token string, open ...report.OpenItem) http.Handler {
+	return pages.New(j, history.NewIndex(j), func() ([]report.OpenItem, error) { return open, nil }, pages.Guard{
+		Loopback: loopback, Token: func() (string, error) { return token, nil },
+	})
+}
+
+func get(t testing.TB, handler http.Handler, path string, status int) string {
+	t.Helper()
+	w := httptest.NewRecorder()
+	handler.ServeHTTP(w, httptest.NewRequest("GET", "http://localhost:4142"+path, nil))
+	if w.Code != status {
+		t.Fatalf("%s: status %d, want %d\n%s", path, w.Code, status, w.Body)
+	}
+	return w.Body.String()
+}
+
+func TestFiltersAndPaging(t *testing.T) {
+	j := journal.Open(t.TempDir())
+	handler := site(j, true, "")
+	testenv.Contains(t, get(t, handler, "/", 200), "No runs yet")
+	journaltest.Fill(t, j, 120)
+	for query, want := range map[string]int{
+		"": 50, "page=3": 20, "page=99999999999999999999": 20, "page=-1": 50, "status=&cause=&q=": 50,
+		"status=failed": 40, "command=apply": 30, "status=failed&command=apply": 10, "cause=state-locked": 8,
+		"q=DNS": 24, "q=acme/infra%23101+dns": 1, "since=hour&page=2": 9, "status=killed": 0,
+	} {
+		if got := strings.Count(get(t, handler, "/?"+query, 200), `<a href="runs/`); got != want {
+			t.Errorf("?%s lists %d runs, want %d", query, got, want)
+		}
+	}
+	testenv.Contains(t, get(t, handler, "/?status=passed", 200), `href="./?page=2&amp;status=passed"`, "80 of 120")
+	testenv.Contains(t, get(t, handler, "/", 200), `permission-denied</a> <progress value="12" max="12"`)
+	testenv.Contains(t, get(t, handler, "/?since=ever", 400), "hour, day, week or month")
+}
+
+func TestEachKindOfRunHasAPage(t *testing.T) {
+	dir := t.TempDir()
+	j := journal.Open(dir)
+	handler := site(j, true, "")
+	crash := journaltest.Add(t, j, journaltest.Crash(time.Now()))
+	testenv.Contains(t, get(t, handler, "/runs/"+crash.ID, 200), "crashed twice", "route53/zone.go:212", "393 MiB",
+		`x="20.00%" width="35.00%"`, "crashed</b> at 11s", "restarted</b> at 12s",
+		"<pre>tfwrap runs "+crash.ID+" --bundle</pre>", "goroutine 41")
+	testenv.Contains(t, get(t, handler, "/runs/"+crash.ID+"/report.json", 200), `"cause": "provider-panic"`)
+
+	killed := journaltest.Kill(t, j, journaltest.Plan(time.Now()), journal.Progress{InFlight: []string{"aws_vpc.main"}})
+	testenv.Contains(t, get(t, handler, "/runs/"+killed.ID, 200), "process-killed", "aws_vpc.main")
+
+	live := journaltest.Plan(time.Now())
+	run, err := j.Begin(redact.Stored(live), "")
+	testenv.Must(t, errors.Join(err, run.Update(redact.Stored(live), journal.Progress{Phase: "init"})))
+	defer run.Close()
+	page := get(t, handler, "/runs/"+live.ID, 200)
+	testenv.Contains(t, page, "status running", "<dd>init</dd>")
+	testenv.Lacks(t, page, "Exit code")
+
+	testenv.WriteFile(t, filepath.Join(dir, "ended", "20200101-000000-1.json"), "{")
+	testenv.Contains(t, get(t, handler, "/runs/20200101-000000-1", 200), "is damaged")
+	testenv.Contains(t, get(t, handler, "/", 200), "1 running", "1 failed", "1 killed", "1 unreadable")
+	get(t, handler, "/runs/nope", 404)
+	get(t, handler, "/runs/..%2Fended%2F"+crash.ID, 404)
+}
+
+func TestOpenItemsComeFirstUntilTheyAreClosed(t *testing.T) {
+	j := journal.Open(t.TempDir())
+	apply := journaltest.Plan(time.Now())
+	item := unsavedState(apply)
+	apply.Open = []report.OpenItem{item}
+	apply.Findings = []report.Finding{{Cause: report.StateNotSaved, Severity: report.Error, Summary: item.Summary, Fix: item.Fix, Item: item.ID}}
+	journaltest.Add(t, j, apply)
+	other := journaltest.Add(t, j, journaltest.Plan(time.Now()))
+	handler := site(j, true, "", item)
+	for path, later := range map[string]string{"/": "<form", "/?status=killed": "<form", "/open": "</main>", "/runs/" + apply.ID: "card facts"} {
+		page := get(t, handler, path, 200)
+		first, _, _ := strings.Cut(page, later)
+		if testenv.Contains(t, first, item.Summary, "unsaved-state", "runs/"+apply.ID); strings.Count(page, "<pre>tfwrap recover push") != 1 {
+			t.Errorf("%s does not have the fix once:\n%s", path, page)
+		}
+	}
+	testenv.Lacks(t, get(t, handler, "/runs/"+other.ID, 200), item.Summary)
+	testenv.Contains(t, get(t, site(j, true, "", slices.Repeat(apply.Open, 7)...), "/", 200), "all 7")
+
+	testenv.Lacks(t, get(t, site(j, true, ""), "/", 200), "<h1>Open items")
+	testenv.Contains(t, get(t, site(j, true, ""), "/runs/"+apply.ID, 200), "no longer open")
+
+	unreadable := func() ([]report.OpenItem, error) { return nil, errors.New("permission denied") }
+	handler = pages.New(j, history.NewIndex(j), unreadable, pages.Guard{Loopback: true, Token: func() (string, error) { return "", nil }})
+	testenv.Contains(t, get(t, handler, "/", 200)+get(t, handler, "/open", 500), "cannot be read: permission denied")
+	testenv.Lacks(t, get(t, handler, "/runs/"+apply.ID, 200), "no longer open")
+}
+
+func unsavedState(r report.Report) report.OpenItem {
+	return report.OpenItem{
+		ID: "5d1f09ac", Kind: report.UnsavedState, Run: r.ID, Project: r.Project, PullRequest: r.PullRequest, Opened: r.Started,
+		Summary: "an apply could not save its state", Fix: "Push the copy that tfwrap kept:\n  tfwrap recover push 5d1f09ac",
+	}
+}
+
+func TestLongTimelineKeepsItsCrashes(t *testing.T) {
+	j := journal.Open(t.TempDir())
+	r := journaltest.Plan(time.Now())
+	for pid := range 500 {
+		r.Timeline = append(r.Timeline, report.Moment{Time: r.Started, Kind: report.Started, Provider: "aws", PID: 1000 + pid})
+	}
+	r.Timeline = append(r.Timeline, report.Moment{Time: r.Finished, Kind: report.Crashed, Provider: "aws", PID: 1499})
+	testenv.Contains(t, get(t, site(j, true, ""), "/runs/"+journaltest.Add(t, j, r).ID, 200), "pid 1499", "441 more")
+}
+
+func TestGuard(t *testing.T) {
+	j := journal.Open(t.TempDir())
+	id := journaltest.Add(t, j, journaltest.Plan(time.Now())).ID
+	for _, c := range []struct {
+		loopback                   bool
+		token, host, authorization string
+		want                       int
+	}{
+		{true, "", "localhost:4142", "", 200},
+		{true, "", "127.0.0.1:4142", "", 200},
+		{true, "", "[::1]:4142", "", 200},
+		{true, "", "rebound.example:4142", "", 403},
+		{true, "", "localhost.rebound.example", "", 403},
+		{true, "", "127.0.0.1.rebound.example", "", 403},
+		{true, "s3cret", "localhost", "", 401},
+		{true, "s3cret", "proxy.example", "Bearer s3cret", 200},
+		{false, "", "localhost", "", 403},
+		{false, "", "localhost", "Bearer ", 403},
+		{false, "s3cret", "localhost", "", 401},
+		{false, "s3cret", "pod.example", "Bearer s3cre", 401},
+		{false, "s3cret", "pod.example", "bearer s3cret", 200},
+		{false, "s3cret", "pod.example", "Basic YW55OnMzY3JldA==", 200}, // any:s3cret
+		{false, "s3cret", "pod.example", "Basic czNjcmV0Og==", 401},     // s3cret:
+	} {
+		handler := site(j, c.loopback, c.token, report.OpenItem{Run: id})
+		for _, path := range []string{"/", "/open", "/runs/" + id, "/runs/" + id + "/report.json"} {
+			r, w := httptest.NewRequest("GET", path, nil), httptest.NewRecorder()
+			r.Host = c.host
+			r.Header.Set("Authorization", c.authorization)
+			handler.ServeHTTP(w, r)
+			if shown := strings.Contains(w.Body.String(), id); w.Code != c.want || shown != (c.want == 200) {
+				t.Errorf("%+v, %s: status %d, run shown: %v", c, path, w.Code, shown)
+			}
+		}
+	}
+}
+
+func TestTokenThatCannotBeReadAdmitsNobody(t *testing.T) {
+	j := journal.Open(t.TempDir())
+	guard := pages.Guard{Loopback: true, Token: func() (string, error) { return "", errors.New("gone") }}
+	get(t, pages.New(j, history.NewIndex(j), nil, guard), "/", 503)
+}
+
+func TestPagesAreReadOnly(t *testing.T) {
+	w := httptest.NewRecorder()
+	site(journal.Open(t.TempDir()), true, "").ServeHTTP(w, httptest.NewRequest("POST", "http://localhost/", nil))
+	if w.Code != http.StatusMethodNotAllowed {
+		t.Errorf("status %d", w.Code)
+	}
+}

@@ -1,0 +1,51 @@
+// Package text is the plumbing between bytes and what people read.
+package text
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"syscall"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Decoder turns bytes into UTF-8. A byte order mark chooses UTF-16, and is dropped.
+func Decoder() transform.Transformer { return unicode.BOMOverride(transform.Nop) }
+
+// ReadFile is ReadBytes, through Decoder.
+func ReadFile(path string, limit int64) ([]byte, error) {
+	raw, err := ReadBytes(path, limit)
+	if err != nil {
+		return nil, err
+	}
+	decoded, _, err := transform.Bytes(Decoder(), raw)
+	return decoded, err
+}
+
+// ReadBytes reads a regular file of at most limit bytes, or the null device. It refuses pipes and the
+// process's own descriptors, since reading one could block, or take what was meant for Terraform.
+func ReadBytes(path string, limit int64) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil || path == os.DevNull:
+		return nil, err
+	case !info.Mode().IsRegular(), path == "/dev/stdin", strings.HasPrefix(path, "/dev/fd/"):
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	}
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // it may have become a pipe since
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	raw, err := io.ReadAll(io.LimitReader(file, limit+1))
+	if int64(len(raw)) > limit {
+		return nil, fmt.Errorf("%s is larger than the limit of %s", path, MiB(limit))
+	}
+	return raw, err
+}
+
+// MiB words an amount of memory, to the nearest mebibyte.
+func MiB(bytes int64) string { return fmt.Sprintf("%d MiB", (bytes+1<<19)>>20) }

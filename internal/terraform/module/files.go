@@ -1,0 +1,146 @@
+package module
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"golang.org/x/sync/errgroup"
+)
+
+// maxFileSize bounds memory: parsing takes about a hundred times a file's size.
+const maxFileSize = 16 << 20
+
+// file is one configuration file. JSON is translated, so that the rest knows a single syntax.
+type file struct {
+	override bool
+	body     *hclsyntax.Body
+	fault    *Fault
+	doubt    string
+}
+
+// ReadFile reads a file that a configuration names. It refuses pipes and devices, since reading
+// one could block, or take what was meant for Terraform.
+func ReadFile(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular(), path == "/dev/stdin", strings.HasPrefix(path, "/dev/fd/"):
+		return nil, errors.New("not a regular file")
+	case info.Size() > maxFileSize:
+		return nil, fmt.Errorf("larger than %d MiB", maxFileSize>>20)
+	}
+	src, err := os.ReadFile(path)
+	return bytes.TrimPrefix(src, []byte("\ufeff")), err
+}
+
+// parseDir parses a module's files in parallel. shown is dir as messages name it.
+func parseDir(dir, shown string, tofu bool) ([]file, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	names := configNames(entries, tofu)
+	files := make([]file, len(names))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, name := range names {
+		group.Go(func() error {
+			stem, _ := splitName(name)
+			files[i].override = stem == "override" || strings.HasSuffix(stem, "_override")
+			files[i].body, files[i].fault = parseFile(filepath.Join(dir, name), filepath.Join(shown, name), configSyntax)
+			if files[i].body != nil {
+				files[i].doubt = doubtAbout(string(configSyntax), files[i].body)
+				prune(files[i].body)
+			}
+			return nil
+		})
+	}
+	return files, group.Wait()
+}
+
+func configNames(entries []os.DirEntry, tofu bool) []string {
+	names := map[string]bool{}
+	for _, entry := range entries {
+		_, extension := splitName(entry.Name())
+		wanted := strings.HasPrefix(extension, ".tf") || tofu && extension != ""
+		if wanted && !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
+			names[entry.Name()] = true
+		}
+	}
+	for name := range names {
+		stem, extension := splitName(name)
+		if rest, ok := strings.CutPrefix(extension, ".tofu"); ok {
+			delete(names, stem+".tf"+rest)
+		}
+	}
+	return slices.Sorted(maps.Keys(names))
+}
+
+func splitName(name string) (stem, extension string) {
+	for _, extension := range []string{".tf", ".tf.json", ".tofu", ".tofu.json"} {
+		if stem, ok := strings.CutSuffix(name, extension); ok {
+			return stem, extension
+		}
+	}
+	return name, ""
+}
+
+// parseFile returns as much of a file as could be made out, which may be nil, and the first fault.
+func parseFile(path, shown string, syntax jsonSyntax) (body *hclsyntax.Body, fault *Fault) {
+	defer func() {
+		if r := recover(); r != nil {
+			body, fault = nil, &Fault{Place: shown, Problem: fmt.Sprint("the parser failed: ", r)}
+		}
+	}()
+	src, err := ReadFile(path)
+	if err != nil {
+		return nil, &Fault{Place: shown, Problem: err.Error()}
+	}
+	isJSON := strings.HasSuffix(path, ".json")
+	if isJSON && jsonTooDeep(src) || !isJSON && tooDeep(src, hclsyntax.LexConfig) {
+		return nil, &Fault{Place: shown, Problem: fmt.Sprintf("nested more than %d deep", maxNesting)}
+	}
+	var diags hcl.Diagnostics
+	if isJSON {
+		body, diags = parseJSON(src, shown, syntax)
+	} else {
+		var parsed *hcl.File
+		parsed, diags = hclsyntax.ParseConfig(src, shown, hcl.InitialPos)
+		body, _ = parsed.Body.(*hclsyntax.Body)
+	}
+	for _, diag := range diags {
+		if diag.Severity == hcl.DiagError && diag.Subject != nil {
+			// The detail is left out: it may quote the file, and the file may hold secrets.
+			return body, &Fault{Place: place(*diag.Subject), Problem: diag.Summary, Invalid: true}
+		}
+	}
+	return body, nil
+}
+
+func place(r hcl.Range) string { return fmt.Sprintf("%s:%d", r.Filename, r.Start.Line) }
+
+// prune drops the arguments of resources that are never asked for. They are most of a
+// configuration, and would otherwise stay in memory for the length of a run.
+func prune(body *hclsyntax.Body) {
+	for _, block := range body.Blocks {
+		if block.Type != "resource" {
+			continue
+		}
+		maps.DeleteFunc(block.Body.Attributes, func(name string, _ *hclsyntax.Attribute) bool {
+			return name != "count" && name != "for_each" && name != "provider" && name != "filename"
+		})
+		block.Body.Blocks = slices.DeleteFunc(block.Body.Blocks, func(nested *hclsyntax.Block) bool {
+			return nested.Type != "provisioner" && nested.Type != "lifecycle"
+		})
+	}
+}

@@ -1,0 +1,19 @@
+package terraform
+
+import "github.com/hashicorp/go-version"
+
+// firstUntested is the series after the newest on which tfwrap was compared with the bare command.
+var firstUntested = map[string]string{Terraform: "1.17.0", Tofu: "1.13.0"}
+
+// AtLeast reports whether the CLI is that release or a later one. A pre-release counts as its release.
+func (c CLI) AtLeast(release string) bool {
+	return c.Version.Core().GreaterThanOrEqual(version.Must(version.NewVersion(release)))
+}
+
+// TooNew reports whether the CLI is newer than any tested, or is a program that did not tell its
+// version. It may then read its files in ways that tfwrap does not know, so tfwrap does none of its work for it.
+func (c CLI) TooNew() bool {
+	return c.AtLeast(firstUntested[c.Name]) || c.Path != "" && c.Version.Equal(UnknownVersion())
+}
+
+func UnknownVersion() *version.Version { return version.Must(version.NewVersion("0.0.0")) }

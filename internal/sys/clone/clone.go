@@ -84,7 +84,7 @@ func Replace(path string, build func(fresh string) error) error {
 	if err := os.MkdirAll(parent, 0o777); err != nil {
 		return err
 	}
-	if building := announce(parent); building != nil {
+	if building := lockForBuilding(parent); building != nil {
 		defer building.Close()
 	}
 	fresh := tempName(parent)
@@ -114,9 +114,9 @@ func tempName(dir string) string {
 	return filepath.Join(dir, strings.Replace(atomicfile.TempPattern, "*", rand.Text(), 1))
 }
 
-// announce takes a shared lock on a directory in which something is to be built. First, if nobody else
-// holds one, it removes what killed processes left there. It returns nil where there are no such locks.
-func announce(dir string) *os.File {
+// lockForBuilding takes a shared lock on a directory in which something is to be built. First, if
+// nobody else holds one, it removes what killed processes left there. It returns nil where there are no such locks.
+func lockForBuilding(dir string) *os.File {
 	if file, err := os.Open(dir); err == nil {
 		if file, err = filelock.Try(file, syscall.LOCK_EX); err == nil {
 			leftovers, _ := fs.Glob(os.DirFS(dir), atomicfile.TempPattern)
@@ -130,8 +130,6 @@ func announce(dir string) *os.File {
 	if err != nil {
 		return nil
 	}
-	for errors.Is(syscall.Flock(int(file.Fd()), syscall.LOCK_SH), syscall.EINTR) {
-		continue
-	}
+	_ = filelock.Block(file, syscall.LOCK_SH)
 	return file
 }

@@ -1,4 +1,3 @@
-// Package filelock makes runs in one directory take turns.
 package filelock
 
 import (
@@ -56,7 +55,7 @@ func acquire(ctx context.Context, locksDir, name string, how int, waiting func()
 // Downgrade turns a lock from Acquire into a shared one. It does nothing on nil, and nor does Release.
 func (l *Lock) Downgrade() {
 	if l != nil {
-		_ = syscall.Flock(int(l.File.Fd()), syscall.LOCK_SH)
+		_ = Block(l.File, syscall.LOCK_SH)
 	}
 }
 

@@ -4,18 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/tfwrap/tfwrap/internal/config"
 	"github.com/tfwrap/tfwrap/internal/record/recovery"
 	"github.com/tfwrap/tfwrap/internal/record/report"
 )
-
-// recovery is the store beside the journal, which knows what a dead run's Terraform went on to do.
-func (j *Journal) recovery() recovery.Store { return recovery.Open(config.Home(filepath.Dir(j.dir))) }
 
 // Owner returns the ID of the run that has this directory, or "".
 func Owner(runDir string) string {
@@ -30,7 +25,7 @@ func Owner(runDir string) string {
 
 // killed returns the final record of a dead run, as things stand. damage says why last is not its own.
 func (j *Journal) killed(last record, damage error) record {
-	terraform, after := j.fateOf(last), j.recovery().Aftermath(last.Report.ID)
+	terraform, after := j.fateOf(last), j.recovery.Aftermath(last.Report.ID)
 	if terraform == gone && after.Pending {
 		terraform = mayRun
 	}

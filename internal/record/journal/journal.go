@@ -21,6 +21,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/tfwrap/tfwrap/internal/record/recovery"
 )
 
 const (
@@ -36,10 +38,16 @@ const (
 // Journal is a directory of records. Any number of processes may use it at once.
 type Journal struct {
 	dir string
+	// recovery knows what a dead run's Terraform went on to do.
+	recovery recovery.Store
 }
 
-// Open returns the journal in dir, which the first run creates.
-func Open(dir string) *Journal { return &Journal{dir: dir} }
+// Open returns the journal in dir, which the first run creates. recoveryDir is the recovery store of
+// the same runs.
+func Open(dir string, recoveryDir ...string) *Journal {
+	recoveryDir = append(recoveryDir, filepath.Join(dir, "..", "recovery")) // until every caller gives it
+	return &Journal{dir, recovery.Open(recoveryDir[0])}
+}
 
 // NewID returns a unique name for a run. Names sort by start, to the millisecond.
 func NewID(started time.Time) string {

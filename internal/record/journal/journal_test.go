@@ -110,7 +110,7 @@ func TestNewerFormatIsLeftAlone(t *testing.T) {
 func TestUnwritableJournalGivesARunThatDoesNothing(t *testing.T) {
 	_, dir := newJournal(t)
 	r := apply()
-	run, err := journal.Open(testenv.WriteFile(t, filepath.Join(dir, "file"), "")).Begin(redact.Stored(r), "")
+	run, err := journal.Open(testenv.WriteFile(t, filepath.Join(dir, "file"), ""), t.TempDir()).Begin(redact.Stored(r), "")
 	if err == nil || len(run.Leases()) > 0 {
 		t.Fatalf("error %v, leases %v", err, run.Leases())
 	}

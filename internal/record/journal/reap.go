@@ -31,7 +31,7 @@ const (
 // and published again, with a later Finished.
 func (j *Journal) Reap(publish func(redact.Report) error) ([]report.Report, error) {
 	var reports []report.Report
-	sweepErr := j.recovery().Sweep()
+	sweepErr := j.recovery.Sweep()
 	reportErr := j.eachUnlocked(runFile, func(id string) error {
 		r, err := j.finalReport(id)
 		if err == nil {
@@ -49,7 +49,7 @@ func (j *Journal) Reap(publish func(redact.Report) error) ([]report.Report, erro
 				return nil
 			}
 			// What the report names must be stored before it is published.
-			if err := errors.Join(j.recovery().Sweep(), j.withRoom(func() error { return publish(redact.Stored(ended.Report)) })); err != nil {
+			if err := errors.Join(j.recovery.Sweep(), j.withRoom(func() error { return publish(redact.Stored(ended.Report)) })); err != nil {
 				return err
 			}
 			if err := j.write(j.endedPath(id), ended); err != nil {
@@ -95,7 +95,7 @@ func (j *Journal) finalReport(id string) (report.Report, error) {
 	for start := time.Now(); j.fateOf(last) != gone && time.Since(start) < dyingTime; {
 		time.Sleep(dyingTime / 20)
 	}
-	_ = j.recovery().Sweep() // Reap reports what fails
+	_ = j.recovery.Sweep() // Reap reports what fails
 	ended = j.killed(last, err)
 	return ended.Report, j.write(j.endedPath(id), ended)
 }
@@ -130,7 +130,7 @@ func (j *Journal) clearUp(id string) error {
 	if j.fateOf(last) != gone {
 		return nil
 	}
-	j.recovery().Forget(id)
+	j.recovery.Forget(id)
 	var errs []error
 	for _, process := range last.Progress.Processes {
 		errs = append(errs, process.Kill())

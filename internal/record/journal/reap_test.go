@@ -25,7 +25,7 @@ import (
 func newJournal(t *testing.T) (*journal.Journal, string) {
 	t.Parallel()
 	dir := t.TempDir()
-	return journal.Open(dir), dir
+	return journal.Open(dir, t.TempDir()), dir
 }
 
 func apply() report.Report {
@@ -164,7 +164,7 @@ func TestRacingReapersPublishEachRunOnce(t *testing.T) {
 	var reapers sync.WaitGroup
 	for range 8 {
 		reapers.Go(func() {
-			if _, err := journal.Open(dir).Reap(func(reaped redact.Report) error {
+			if _, err := journal.Open(dir, t.TempDir()).Reap(func(reaped redact.Report) error {
 				r := reaped.View()
 				mu.Lock()
 				defer mu.Unlock()
@@ -236,7 +236,7 @@ func TestRunKilledBeforeItPublishedKeepsItsOwnReport(t *testing.T) {
 	afterKill := t.TempDir()
 	testenv.Must(t, os.CopyFS(afterKill, os.DirFS(dir)))
 	testenv.Must(t, run.Close())
-	if got := reap(t, journal.Open(afterKill), 1)[0]; len(got.Findings) != 1 || got.Findings[0].Cause != report.ProviderPanic {
+	if got := reap(t, journal.Open(afterKill, t.TempDir()), 1)[0]; len(got.Findings) != 1 || got.Findings[0].Cause != report.ProviderPanic {
 		t.Errorf("findings %+v", got.Findings)
 	}
 }
@@ -293,7 +293,7 @@ func TestOnlyTheRunsOwnDirectoryIsRemoved(t *testing.T) {
 }
 
 func BenchmarkRunIn10000(b *testing.B) {
-	j := journal.Open(b.TempDir())
+	j := journal.Open(b.TempDir(), b.TempDir())
 	journaltest.Fill(b, j, 10_000)
 	testenv.Must(b, j.Trim(disk.Budget{}))
 	for b.Loop() {

@@ -11,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tfwrap/tfwrap/internal/config"
 	"github.com/tfwrap/tfwrap/internal/record/redact"
 	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/internal/terraform/tfstate"
@@ -34,7 +33,7 @@ type project struct {
 }
 
 func newProject(t *testing.T) project {
-	p := project{t: t, store: Open(config.Home(t.TempDir())), dir: t.TempDir()}
+	p := project{t: t, store: Open(t.TempDir()), dir: t.TempDir()}
 	p.command = Command{
 		Backend: tfstate.Locate(tfstate.Project{Cwd: p.dir}), Report: redact.Stored(report.Report{ID: "run", Command: "apply"}),
 		Run: "run", Redact: func(text string) string { return strings.ReplaceAll(text, "SECRET", "***") }, Applies: true, Locks: true,
@@ -221,7 +220,7 @@ func TestOnlyTheLockThatADeadRunTookIsCalledItsOwn(t *testing.T) {
 func TestFormat1Opens(t *testing.T) {
 	dir := t.TempDir()
 	testenv.Must(t, os.CopyFS(filepath.Join(dir, "recovery"), os.DirFS("testdata/format1")))
-	store := Open(config.Home(dir))
+	store := Open(filepath.Join(dir, "recovery"))
 	testenv.WriteFile(t, store.path("open", "ffffffff", itemFile), `{"format": 2}`)
 	testenv.Must(t, store.Sweep())
 	items, err := store.items()

@@ -23,7 +23,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/tfwrap/tfwrap/internal/config"
 	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/internal/sys/atomicfile"
 	"github.com/tfwrap/tfwrap/internal/sys/filelock"
@@ -42,8 +41,13 @@ const (
 // Store is the recovery directory of a TFWRAP_HOME. Any number of processes may use it at once.
 type Store struct{ dir string }
 
-// Open creates nothing.
-func Open(h config.Home) Store { return Store{h.Recovery()} }
+// Open returns the store in dir, and creates nothing.
+func Open[Dir ~string](dir Dir) Store {
+	if home, ok := any(dir).(interface{ Recovery() string }); ok { // until every caller gives the directory
+		return Store{home.Recovery()}
+	}
+	return Store{string(dir)}
+}
 
 // item is the content of item.json.
 type item struct {

@@ -23,7 +23,7 @@ import (
 
 func setUp(t *testing.T) (j *journal.Journal, totals string) {
 	dir := t.TempDir()
-	return journal.Open(dir), filepath.Join(dir, "totals.json")
+	return journal.Open(dir, t.TempDir()), filepath.Join(dir, "totals.json")
 }
 
 func scrape(t *testing.T, ledger *metrics.Ledger) string {

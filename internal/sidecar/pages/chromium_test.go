@@ -69,7 +69,7 @@ func visit(t *testing.T, j *journal.Journal, path, picture, size string, open ..
 
 func TestPagesInChromium(t *testing.T) {
 	t.Parallel()
-	j := journal.Open(t.TempDir())
+	j := journal.Open(t.TempDir(), t.TempDir())
 	journaltest.Fill(t, j, 90)
 	crash := journaltest.Add(t, j, journaltest.Crash(time.Now().Add(-30*time.Second)))
 	testenv.Contains(t, visit(t, j, "/", "runs.png", "1280,760", unsavedState(crash)), "Commonest causes", `href="runs/`+crash.ID)
@@ -88,7 +88,7 @@ func TestMarkupStaysTextInChromium(t *testing.T) {
 	}}
 	r.MaybeOrphaned, r.Providers[0].Version = []string{markup}, markup
 	r.Timeline[3].Detail, r.Timeline[1].Kind, r.Timeline[4].Provider = markup, markup, markup
-	j := journal.Open(t.TempDir())
+	j := journal.Open(t.TempDir(), t.TempDir())
 	journaltest.Fill(t, j, 4)
 	journaltest.Add(t, j, r)
 	item := unsavedState(r)

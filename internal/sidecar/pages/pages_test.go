@@ -36,7 +36,7 @@ func get(t testing.TB, handler http.Handler, path string, status int) string {
 }
 
 func TestFiltersAndPaging(t *testing.T) {
-	j := journal.Open(t.TempDir())
+	j := journal.Open(t.TempDir(), t.TempDir())
 	handler := site(j, true, "")
 	testenv.Contains(t, get(t, handler, "/", 200), "No runs yet")
 	journaltest.Fill(t, j, 120)
@@ -56,7 +56,7 @@ func TestFiltersAndPaging(t *testing.T) {
 
 func TestEachKindOfRunHasAPage(t *testing.T) {
 	dir := t.TempDir()
-	j := journal.Open(dir)
+	j := journal.Open(dir, t.TempDir())
 	handler := site(j, true, "")
 	crash := journaltest.Add(t, j, journaltest.Crash(time.Now()))
 	testenv.Contains(t, get(t, handler, "/runs/"+crash.ID, 200), "crashed twice", "route53/zone.go:212", "393 MiB",
@@ -83,7 +83,7 @@ func TestEachKindOfRunHasAPage(t *testing.T) {
 }
 
 func TestOpenItemsComeFirstUntilTheyAreClosed(t *testing.T) {
-	j := journal.Open(t.TempDir())
+	j := journal.Open(t.TempDir(), t.TempDir())
 	apply := journaltest.Plan(time.Now())
 	item := unsavedState(apply)
 	apply.Open = []report.OpenItem{item}
@@ -118,7 +118,7 @@ func unsavedState(r report.Report) report.OpenItem {
 }
 
 func TestLongTimelineKeepsItsCrashes(t *testing.T) {
-	j := journal.Open(t.TempDir())
+	j := journal.Open(t.TempDir(), t.TempDir())
 	r := journaltest.Plan(time.Now())
 	for pid := range 500 {
 		r.Timeline = append(r.Timeline, report.Moment{Time: r.Started, Kind: report.Started, Provider: "aws", PID: 1000 + pid})
@@ -128,7 +128,7 @@ func TestLongTimelineKeepsItsCrashes(t *testing.T) {
 }
 
 func TestGuard(t *testing.T) {
-	j := journal.Open(t.TempDir())
+	j := journal.Open(t.TempDir(), t.TempDir())
 	id := journaltest.Add(t, j, journaltest.Plan(time.Now())).ID
 	for _, c := range []struct {
 		loopback                   bool
@@ -165,14 +165,14 @@ func TestGuard(t *testing.T) {
 }
 
 func TestTokenThatCannotBeReadAdmitsNobody(t *testing.T) {
-	j := journal.Open(t.TempDir())
+	j := journal.Open(t.TempDir(), t.TempDir())
 	guard := pages.Guard{Loopback: true, Token: func() (string, error) { return "", errors.New("gone") }}
 	get(t, pages.New(j, history.NewIndex(j), nil, guard), "/", 503)
 }
 
 func TestPagesAreReadOnly(t *testing.T) {
 	w := httptest.NewRecorder()
-	site(journal.Open(t.TempDir()), true, "").ServeHTTP(w, httptest.NewRequest("POST", "http://localhost/", nil))
+	site(journal.Open(t.TempDir(), t.TempDir()), true, "").ServeHTTP(w, httptest.NewRequest("POST", "http://localhost/", nil))
 	if w.Code != http.StatusMethodNotAllowed {
 		t.Errorf("status %d", w.Code)
 	}

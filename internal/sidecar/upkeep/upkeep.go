@@ -50,7 +50,7 @@ type Keeper struct {
 
 // New returns a keeper that holds index up to date, and adds its metrics to registry.
 func New(runner *prepare.Runner, index *history.Index, registry prometheus.Registerer, log *slog.Logger) *Keeper {
-	j, with := journal.Open(runner.Home.Journal()), promauto.With(registry)
+	j, with := journal.Open(runner.Home.Journal(), runner.Home.Recovery()), promauto.With(registry)
 	k := &Keeper{
 		runner: runner, journal: j, index: index, log: log,
 		ledger:    metrics.NewLedger(j, filepath.Join(runner.Home.Journal(), "totals.json")),

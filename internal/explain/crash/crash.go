@@ -79,7 +79,7 @@ func isSymptom(f report.Finding) bool {
 	case report.ProviderPanic, report.ProcessKilled, report.ProviderStartFailed:
 		return true
 	case report.Unknown, report.ProviderBug, report.Network:
-		return slices.ContainsFunc(f.Evidence, outcome.IsUnanswered)
+		return f.Unanswered
 	}
 	return false
 }

@@ -65,8 +65,7 @@ func explainedOtherwise(death outcome.Death, in Input) bool {
 	}
 	// Terraform words a failed start well, and itself kills a provider whose handshake it refuses.
 	return slices.ContainsFunc(in.FromOutput, func(f report.Finding) bool {
-		saidNothing := strings.Contains(strings.Join(f.Evidence, " "), "Failed to read any lines")
-		return f.Cause == report.ProviderIncompatible || f.Cause == report.ProviderStartFailed && (signalIn(death.Status) == "" || !saidNothing)
+		return f.Cause == report.ProviderIncompatible || f.Cause == report.ProviderStartFailed && (signalIn(death.Status) == "" || !f.Unanswered)
 	})
 }
 
@@ -97,6 +96,9 @@ func (c *crash) findings(in Input) []report.Finding {
 	var happened string
 	happened, f.Cause, f.Rule = c.classify()
 	f.Summary = c.summary(happened, doing)
+	if defect, known := c.defect(in.Policy, doing.types); known && f.Cause == report.ProviderPanic {
+		f.Subject = defect.Note
+	}
 	f.Evidence = slices.Concat(f.Evidence, c.ending(), doing.evidence(), nonEmpty(c.verdict()))
 
 	behind, logged := c.behind(doing.types)

@@ -75,6 +75,7 @@ func explain(diagnostics []logread.Diagnostic, hide secrecy, now time.Time) []re
 	matches := relevant(diagnostics)
 	for i, m := range matches {
 		matches[i] = hide.conceal(m)
+		matches[i].unanswered = m.isUnanswered()
 	}
 	for _, g := range groupByCause(matches) {
 		findings = append(findings, g.finding(now))

@@ -80,7 +80,7 @@ func (g *group) finding(now time.Time) report.Finding {
 	if oneEvent {
 		told = all
 	}
-	f.Summary = facts{told, now}.fill(g.lead().Summary)
+	f.Summary, f.Subject = facts{told, now}.fill(g.lead().Summary), facts{told, now}.fill(g.lead().Subject)
 	if len(g.matches) > 1 && !oneEvent {
 		f.Summary += fmt.Sprintf(" (and %d more like it)", len(g.matches)-1)
 	}
@@ -91,6 +91,7 @@ func (g *group) finding(now time.Time) report.Finding {
 		}
 		if len(titles) < mostQuoted && (m.reduced != nil || !slices.Contains(titles, m.Message)) {
 			f.Evidence = slices.Compact(append(f.Evidence, m.quote(len(titles) == 0)))
+			f.Unanswered = f.Unanswered || m.unanswered && m.rule.Cause == f.Cause
 			titles = append(titles, m.Message)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfwrap/tfwrap/internal/explain/logread"
 	"github.com/tfwrap/tfwrap/internal/record/logfacts"
+	"github.com/tfwrap/tfwrap/internal/record/outcome"
 	"github.com/tfwrap/tfwrap/internal/record/report"
 )
 
@@ -21,6 +22,8 @@ type match struct {
 	// where the error was.
 	reduced *logfacts.Facts
 	source  string
+	// unanswered is the finding's Unanswered. It is noted before any text is masked or left out.
+	unanswered bool
 }
 
 // match returns the rule for a diagnostic, after an urgent one if that applies too. If no rule knows
@@ -34,6 +37,14 @@ func (s *ruleSet) match(d logread.Diagnostic) []match {
 		return again
 	}
 	return found
+}
+
+// isUnanswered reports whether the error is that a provider gave no answer.
+func (m match) isUnanswered() bool {
+	if m.rule.Cause == report.ProviderStartFailed {
+		return strings.Contains(m.Message, "Failed to read any lines")
+	}
+	return outcome.IsUnanswered(m.Message)
 }
 
 func vagueness(matches []match) int {

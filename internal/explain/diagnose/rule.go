@@ -48,7 +48,9 @@ type rule struct {
 	// Located rules apply only to an error that points to a line of the configuration.
 	Located      bool
 	Summary, Fix string
-	Hit, Miss    string
+	// Subject is the template of the finding's Subject.
+	Subject   string
+	Hit, Miss string
 }
 
 // ruleFile is rules/CAUSE.yaml.

@@ -28,6 +28,27 @@ func TestEachRuleHitsAndNearlyMisses(t *testing.T) {
 	}
 }
 
+func TestAFindingSaysInFieldsWhatOthersDecideBy(t *testing.T) {
+	t.Parallel()
+	const notSaved = "Error: Saving a generated plan is currently not supported"
+	for _, c := range []struct {
+		log, rule, subject string
+		unanswered         bool
+	}{
+		{"Error: getting credentials: exec: executable aws not found", "tool-not-on-path", "aws", false},
+		{`Error: exec plugin: invalid apiVersion "client.authentication.k8s.io/v1alpha1"`, "exec-api-version", "client.authentication.k8s.io/v1alpha1", false},
+		{notSaved + "!", "remote-plan-not-saved", "", false},
+		{"Error: No value for required variable\n\n" + notSaved, "remote-plan-not-saved", "", false},
+		{"Error: Request cancelled\n\nThe plugin6.(*GRPCProvider).ReadResource request was cancelled.", "consequence", "", true},
+		{"Error: Unrecognized remote plugin message:\nFailed to read any\nlines from plugin's stdout", "provider-handshake-failed", "", true},
+		{"Error: Unrecognized remote plugin message: hello\n\nError: Plugin did not respond", "provider-handshake-failed", "", false},
+	} {
+		if f := findingsOf(c.log)[0]; f.Rule != c.rule || f.Subject != c.subject || f.Unanswered != c.unanswered {
+			t.Errorf("%q gives %+v", c.log, f)
+		}
+	}
+}
+
 func TestRulesAreComplete(t *testing.T) {
 	t.Parallel()
 	_, placeholder := templateSyntax()
@@ -37,7 +58,7 @@ func TestRulesAreComplete(t *testing.T) {
 			t.Errorf("%s needs a name of its own, a summary, a fix and a known rank", r.Name)
 		}
 		names[r.Name] = true
-		for _, m := range placeholder.FindAllStringSubmatch(r.Summary+r.Fix, -1) {
+		for _, m := range placeholder.FindAllStringSubmatch(r.Summary+r.Fix+r.Subject, -1) {
 			named[m[1]] = true
 			if library().facts[m[1]] == nil && computed[m[1]] == nil {
 				t.Errorf("%s names the unknown fact %s", r.Name, m[1])

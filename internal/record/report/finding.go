@@ -26,6 +26,11 @@ type Finding struct {
 	Stack    string `json:"stack,omitempty"`
 	// Item is the ID of the open item that the finding repeats.
 	Item string `json:"item,omitempty"`
+	// Subject is what the finding is about, where another finding may be about the same: a tool's
+	// command, an exec API version, or the note of a provider's known fault.
+	Subject string `json:"-"`
+	// Unanswered is set if Terraform's error is that a provider gave no answer, to a call or as it started.
+	Unanswered bool `json:"-"`
 	// Sign is what a later error says if this warning has come true.
 	Sign string `json:"-"`
 }

@@ -1,5 +1,20 @@
 about: The configuration, its variables or the command is at fault.
 rules:
+  # Package atlantis looks for this name, so the rule is urgent: it then leads its finding.
+  - name: remote-plan-not-saved
+    rank: urgent
+    match: |-
+      saving a generated plan is currently not supported
+    summary: the workspace plans remotely, so its plan cannot be saved to a file
+    fix: |-
+      Plan without -out, or set the workspace's execution mode to local.
+    hit: |-
+      Error: Saving a generated plan is currently not supported
+
+      The "remote" backend does not support saving the generated execution plan locally at this time.
+    miss: |-
+      Error: saving a generated key is currently not supported
+
   - name: variable-unset
     rank: decisive
     match: |-

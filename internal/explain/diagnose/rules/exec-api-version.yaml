@@ -1,6 +1,7 @@
 about: A Kubernetes credential plugin and the provider disagree on the version of their protocol.
 rules:
   - name: exec-api-version
+    subject: "{api_version}"
     rank: decisive
     match: |-
       exec plugin: invalid apiversion|exec plugin is configured to use api version|no kind "execcredential" is registered|apiversion must be specified for \S+ to use exec

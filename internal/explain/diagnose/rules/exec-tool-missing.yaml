@@ -1,6 +1,7 @@
 about: A program that a provider, a provisioner or Terraform starts is not installed on the runner.
 rules:
   - name: tool-not-on-path
+    subject: "{tool}"
     rank: decisive
     match: |-
       executable \S+ not found|executable file not found|command not found|is not recognized as (?:an internal or external command|the name of a cmdlet)
@@ -25,6 +26,7 @@ rules:
       Error: the function's executable was not in the archive
 
   - name: azure-cli-missing
+    subject: az
     rank: decisive
     match: |-
       exec: "az": executable file not found|azure cli (?:was )?not found|az: (?:command )?not found|'az' is not recognized

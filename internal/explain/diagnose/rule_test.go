@@ -39,7 +39,7 @@ func TestAFindingSaysInFieldsWhatOthersDecideBy(t *testing.T) {
 		{`Error: exec plugin: invalid apiVersion "client.authentication.k8s.io/v1alpha1"`, "exec-api-version", "client.authentication.k8s.io/v1alpha1", false},
 		{notSaved + "!", "remote-plan-not-saved", "", false},
 		{"Error: No value for required variable\n\n" + notSaved, "remote-plan-not-saved", "", false},
-		{"Error: Request cancelled\n\nThe plugin6.(*GRPCProvider).ReadResource request was cancelled.", "consequence", "", true},
+		{"Error: Request cancelled\n\nThe plugin6.(*GRPCProvider).ReadResource request was cancelled.", "provider-stopped-answering", "", true},
 		{"Error: Unrecognized remote plugin message:\nFailed to read any\nlines from plugin's stdout", "provider-handshake-failed", "", true},
 		{"Error: Unrecognized remote plugin message: hello\n\nError: Plugin did not respond", "provider-handshake-failed", "", false},
 	} {

@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"github.com/hashicorp/go-version"
+
+	"github.com/tfwrap/tfwrap/internal/terraform"
 )
 
 // Rules decide about one kind of thing. A match in Deny refuses. Otherwise a nil Allow admits
@@ -122,14 +124,9 @@ func matchProvider(pattern, source string) bool {
 
 // fullAddresses spells out what a source address leaves implied.
 func fullAddresses(source string) []string {
-	switch strings.Count(source, "/") {
-	case 0:
-		return fullAddresses("hashicorp/" + source)
-	case 1:
-		return []string{"registry.terraform.io/" + source, "registry.opentofu.org/" + source}
-	default:
-		return []string{strings.Replace(source, ":443/", "/", 1)}
-	}
+	return slices.Compact([]string{
+		terraform.ProviderAddress(source, terraform.TerraformRegistry), terraform.ProviderAddress(source, terraform.TofuRegistry),
+	})
 }
 
 func matchHost(pattern, host string) bool {

@@ -8,6 +8,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfwrap/tfwrap/internal/sys/nesting"
 )
 
 // maxNesting is ten times what the formats need. The parser recurses, so it is checked beforehand.
@@ -67,7 +69,10 @@ func (d *decoder) require(ok bool, block *hclsyntax.Block, what string) {
 func (d *decoder) parse(src []byte) *hclsyntax.Body {
 	tokens, diags := hclsyntax.LexConfig(src, d.path, hcl.InitialPos)
 	if !diags.HasErrors() {
-		if d.checkTokens(tokens); d.problem != "" {
+		if at, tooDeep := nesting.Exceeds(tokens, maxNesting); d.checkTokens(tokens) && tooDeep {
+			d.fail(at, "nested deeper than the limit of %d levels", maxNesting)
+		}
+		if d.problem != "" {
 			return nil
 		}
 		var file *hcl.File
@@ -79,23 +84,10 @@ func (d *decoder) parse(src []byte) *hclsyntax.Body {
 	return nil
 }
 
-// checkTokens refuses all that could take the parser deep: nesting, and chains of operators.
-func (d *decoder) checkTokens(tokens hclsyntax.Tokens) {
-	var open []hclsyntax.TokenType
-	closers := map[hclsyntax.TokenType]hclsyntax.TokenType{
-		hclsyntax.TokenOBrace: hclsyntax.TokenCBrace, hclsyntax.TokenOBrack: hclsyntax.TokenCBrack,
-		hclsyntax.TokenTemplateInterp: hclsyntax.TokenTemplateSeqEnd,
-	}
+// checkTokens reports whether the file holds plain values only, without operators or calls.
+func (d *decoder) checkTokens(tokens hclsyntax.Tokens) bool {
 	for _, token := range tokens {
 		switch token.Type {
-		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenTemplateInterp:
-			if open = append(open, closers[token.Type]); len(open) > maxNesting {
-				d.fail(token.Range, "nested deeper than the limit of %d levels", maxNesting)
-			}
-		case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenTemplateSeqEnd:
-			if last := len(open) - 1; last >= 0 && open[last] == token.Type {
-				open = open[:last]
-			}
 		case hclsyntax.TokenNumberLit:
 			if strings.Trim(string(token.Bytes), "0123456789") != "" || len(token.Bytes) > 18 {
 				d.fail(token.Range, "put this value in double quotes")
@@ -103,6 +95,8 @@ func (d *decoder) checkTokens(tokens hclsyntax.Tokens) {
 		case hclsyntax.TokenLessThan:
 			d.fail(token.Range, "unexpected <: a constraint needs double quotes, and a merge conflict needs resolving")
 		case hclsyntax.TokenIdent, hclsyntax.TokenEqual, hclsyntax.TokenColon, hclsyntax.TokenComma,
+			hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenTemplateInterp,
+			hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenTemplateSeqEnd,
 			hclsyntax.TokenOQuote, hclsyntax.TokenCQuote, hclsyntax.TokenQuotedLit,
 			hclsyntax.TokenOHeredoc, hclsyntax.TokenCHeredoc, hclsyntax.TokenStringLit,
 			hclsyntax.TokenComment, hclsyntax.TokenNewline, hclsyntax.TokenEOF:
@@ -110,9 +104,10 @@ func (d *decoder) checkTokens(tokens hclsyntax.Tokens) {
 			d.fail(token.Range, "unexpected %q: values are plain, without operators or functions, and text needs double quotes", token.Bytes)
 		}
 		if d.problem != "" {
-			return
+			return false
 		}
 	}
+	return true
 }
 
 func (d *decoder) body(body *hclsyntax.Body, s schema) {

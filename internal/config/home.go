@@ -1,4 +1,3 @@
-// Package config lays out TFWRAP_HOME, through which processes and containers cooperate.
 package config
 
 import (
@@ -49,5 +48,5 @@ func (d Home) Recovery() string { return filepath.Join(string(d), "recovery") }
 // Any file in it may be deleted at any time.
 func (d Home) Memo() string { return filepath.Join(string(d), "memo") }
 
-// Locks holds a file for each directory in which a run has its turn.
+// Locks holds a file for each named lock that is held.
 func (d Home) Locks() string { return filepath.Join(string(d), "locks") }

@@ -2,7 +2,6 @@ package config
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -12,6 +11,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfwrap/tfwrap/internal/sys/atomicfile"
 )
@@ -73,26 +74,33 @@ func WriteLock(dir string, tools []Tool) error {
 		}
 		return nil
 	}
-	var text strings.Builder
-	fmt.Fprintf(&text, "# Written by `tfwrap lock`. Commit it with %s.\nformat = %d\n", RepoFile, lockFormat)
-	byName := func(a, b Tool) int { return strings.Compare(a.Name, b.Name) }
-	for _, tool := range slices.SortedFunc(slices.Values(tools), byName) {
-		fmt.Fprintf(&text, "\ntool %q {\n  version = %q\n", tool.Name, tool.Version)
-		if tool.URL != "" {
-			fmt.Fprintf(&text, "  url     = %q\n", tool.URL)
-		}
-		text.WriteString("  sha256 = {\n")
-		platforms, width := slices.Sorted(maps.Keys(tool.SHA256)), 0
-		for _, platform := range platforms {
-			width = max(width, len(platform))
-		}
-		for _, platform := range platforms {
-			fmt.Fprintf(&text, "    %-*s = %q\n", width, platform, tool.SHA256[platform])
-		}
-		text.WriteString("  }\n}\n")
-	}
-	if present, _ := ReadText(path); present == text.String() {
+	src := formatLock(tools)
+	if present, _ := ReadText(path); present == string(src) {
 		return nil // a checkout's CRLF is no reason for a change
 	}
-	return atomicfile.WriteDurable(path, []byte(text.String()), 0o644)
+	return atomicfile.WriteDurable(path, src, 0o644)
+}
+
+func formatLock(tools []Tool) []byte {
+	file := hclwrite.NewEmptyFile()
+	header := "# Written by `tfwrap lock`. Commit it with " + RepoFile + ".\n"
+	file.Body().AppendUnstructuredTokens(hclwrite.Tokens{{Type: hclsyntax.TokenComment, Bytes: []byte(header)}})
+	file.Body().SetAttributeValue("format", cty.NumberIntVal(lockFormat))
+	byName := func(a, b Tool) int { return strings.Compare(a.Name, b.Name) }
+	for _, tool := range slices.SortedFunc(slices.Values(tools), byName) {
+		file.Body().AppendNewline()
+		body := file.Body().AppendNewBlock("tool", []string{tool.Name}).Body()
+		body.SetAttributeValue("version", cty.StringVal(tool.Version))
+		if tool.URL != "" {
+			body.SetAttributeValue("url", cty.StringVal(tool.URL))
+		}
+		sums := map[string]cty.Value{}
+		for platform, sum := range tool.SHA256 {
+			sums[platform] = cty.StringVal(sum)
+		}
+		body.SetAttributeValue("sha256", cty.ObjectVal(sums))
+	}
+	// hclwrite escapes a URL's placeholders, which are to read as in the repository's file.
+	placeholders := strings.NewReplacer("$${version}", "${version}", "$${os}", "${os}", "$${arch}", "${arch}")
+	return []byte(placeholders.Replace(string(file.Bytes())))
 }

@@ -1,4 +1,5 @@
 // Package config reads the operator's file, which is trusted, and the repository's, which is not.
+// It also lays out TFWRAP_HOME, through which processes and containers cooperate.
 package config
 
 import (

@@ -42,7 +42,7 @@ func physical(dir string) string {
 	return dir
 }
 
-// SearchDirs returns the directories whose files speak for dir, the nearest first: itself, then its
+// SearchDirs returns the directories whose files apply to dir, the nearest first: itself, then its
 // parents up to root. A directory that is reached through a symbolic link has two lines of parents.
 // Its real ones come first, then those of the link, then those that both share. Where only one of
 // the lines lies in a repository, the other does not count.

@@ -2,17 +2,13 @@ package config
 
 import (
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"github.com/agext/levenshtein"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
 
 // maxFileSize is some hundred times the size of a large configuration.
@@ -21,32 +17,12 @@ const maxFileSize = 1 << 20
 // ReadText returns a file that a person wrote as UTF-8 with \n for line ends, whatever the editor
 // made of it: a byte order mark, UTF-16, CRLF, or spaces that do not break.
 func ReadText(path string) (string, error) {
-	raw, err := readLimited(path)
+	decoded, err := text.ReadFile(path, maxFileSize)
 	if err != nil {
 		return "", &report.Failure{Cause: report.ConfigError, Err: err, Fix: "Make " + path + " a readable text file."}
 	}
-	text, _, err := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(raw))
-	if err != nil {
-		return "", Mistake(path, 1, "the file is neither UTF-8 nor UTF-16")
-	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(text), nil
-}
-
-func readLimited(path string) ([]byte, error) {
-	// Without O_NONBLOCK, a FIFO in the file's place would hang the run.
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	if info, err := file.Stat(); path != os.DevNull && (err != nil || !info.Mode().IsRegular()) {
-		return nil, fmt.Errorf("%s is not a regular file", path)
-	}
-	raw, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
-	if len(raw) > maxFileSize {
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, maxFileSize>>20)
-	}
-	return raw, err
+	valid := strings.ToValidUTF8(string(decoded), "\ufffd")
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(valid), nil
 }
 
 // Mistake returns the failure for something wrong in a line of a file.

@@ -21,7 +21,7 @@ const (
 // Has reports whether any of these actions is in the set.
 func (a Actions) Has(these Actions) bool { return a&these != 0 }
 
-// Doing words the weightiest action of the set: "creating".
+// Doing names the first action of the set, in the order above: "creating".
 func (a Actions) Doing() string {
 	for i, word := range []string{"creating", "updating", "destroying", "reading", "refreshing", "importing", "opening"} {
 		if a.Has(1 << i) {

@@ -16,4 +16,5 @@ func (c CLI) TooNew() bool {
 	return c.AtLeast(firstUntested[c.Name]) || c.Path != "" && c.Version.Equal(UnknownVersion())
 }
 
+// UnknownVersion is the Version of a program that did not tell its own.
 func UnknownVersion() *version.Version { return version.Must(version.NewVersion("0.0.0")) }

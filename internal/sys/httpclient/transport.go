@@ -1,7 +1,8 @@
+// Package httpclient makes HTTP transports that follow a run's proxies and certificate authorities.
 package httpclient
 
 import (
-	"bytes"
+	"cmp"
 	"crypto/tls"
 	"crypto/x509"
 	"fmt"
@@ -15,22 +16,17 @@ import (
 
 	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
 
 // Transport returns a transport that uses the proxies of env, and trusts caFiles, SSL_CERT_FILE and
 // SSL_CERT_DIR besides the system's authorities.
 func Transport(env environ.Env, caFiles []string) (*http.Transport, error) {
 	transport := cleanhttp.DefaultPooledTransport()
-	either := func(upper, lower string) string {
-		if value := env.Get(upper); value != "" {
-			return value
-		}
-		return env.Get(lower)
-	}
 	proxy := (&httpproxy.Config{
-		HTTPProxy:  either("HTTP_PROXY", "http_proxy"),
-		HTTPSProxy: either("HTTPS_PROXY", "https_proxy"),
-		NoProxy:    either("NO_PROXY", "no_proxy"),
+		HTTPProxy:  cmp.Or(env.Get("HTTP_PROXY"), env.Get("http_proxy")),
+		HTTPSProxy: cmp.Or(env.Get("HTTPS_PROXY"), env.Get("https_proxy")),
+		NoProxy:    cmp.Or(env.Get("NO_PROXY"), env.Get("no_proxy")),
 	}).ProxyFunc()
 	transport.Proxy = func(request *http.Request) (*url.URL, error) { return proxy(request.URL) }
 
@@ -74,11 +70,12 @@ func authorities(env environ.Env, caFiles []string) (*x509.CertPool, error) {
 }
 
 func addCertificates(pool *x509.CertPool, file string) error {
-	pem, err := os.ReadFile(file)
+	const limit = 16 << 20 // a system's whole bundle has about 200 KiB
+	pem, err := text.ReadFile(file, limit)
 	if err != nil {
 		return err
 	}
-	if !pool.AppendCertsFromPEM(bytes.TrimPrefix(pem, []byte("\ufeff"))) {
+	if !pool.AppendCertsFromPEM(pem) {
 		return fmt.Errorf("%s holds no PEM certificate", file)
 	}
 	return nil

@@ -1,5 +1,3 @@
-// Package proc reads the memory controller of the control group that this process is in, in either
-// version of the kernel's interface.
 package proc
 
 import (
@@ -13,7 +11,8 @@ import (
 // unlimited is below the number, near the largest int64, by which version 1 says that there is no limit.
 const unlimited = 1 << 62
 
-// Cgroup is a memory control group. The zero Group, of a system without one, knows nothing.
+// Cgroup is a memory control group, in either version of the kernel's interface. The zero value
+// stands for a system without one.
 type Cgroup struct {
 	root fs.FS
 	// dir is the group's own directory, and mount the highest of its ancestors that can be seen.

@@ -1,5 +1,5 @@
 // Package proc names processes in a way that survives the reuse of their numbers, and reads what the
-// system knows of them.
+// system knows of them and of their control group.
 package proc
 
 import (

@@ -1,4 +1,4 @@
-// Package text is the plumbing between bytes and what people read.
+// Package text reads bounded files, decodes bytes, splits lines and strips colour.
 package text
 
 import (
@@ -47,5 +47,5 @@ func ReadBytes(path string, limit int64) ([]byte, error) {
 	return raw, err
 }
 
-// MiB words an amount of memory, to the nearest mebibyte.
+// MiB formats an amount of memory, to the nearest mebibyte.
 func MiB(bytes int64) string { return fmt.Sprintf("%d MiB", (bytes+1<<19)>>20) }

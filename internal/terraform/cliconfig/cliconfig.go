@@ -1,4 +1,4 @@
-// Package cliconfig reads the user's CLI configuration (.terraformrc and its kin) as the CLI would:
+// Package cliconfig reads the user's CLI configuration (.terraformrc, .tofurc, *.tfrc) as the CLI would:
 // where providers come from, and with which credentials. It never writes one.
 package cliconfig
 
@@ -14,6 +14,7 @@ import (
 	svchost "github.com/hashicorp/terraform-svchost"
 
 	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
 
 // maxBytes is room for thousands of credentials.
@@ -79,30 +80,18 @@ func (c *Config) Services(host svchost.Hostname) (map[string]string, bool) {
 	return services, ok
 }
 
-func (c *Config) read(path string) error {
-	info, err := os.Stat(path)
-	if err != nil || path == os.DevNull {
-		return err
-	}
-	// What tfwrap read from a pipe, the CLI would never see.
-	if !info.Mode().IsRegular() || info.Size() > maxBytes {
-		return fmt.Errorf("it is not a regular file of at most %d MiB", maxBytes>>20)
-	}
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	return c.parse(text)
-}
-
-// parse reads HCL 1, whose library panics on some malformed files.
-func (c *Config) parse(text []byte) (err error) {
+// read parses HCL 1, whose library panics on some malformed files.
+func (c *Config) read(path string) (err error) {
 	defer func() {
 		if problem := recover(); problem != nil {
 			err = fmt.Errorf("it is malformed: %v", problem)
 		}
 	}()
-	file, err := hcl.ParseBytes(text)
+	src, err := text.ReadBytes(path, maxBytes) // not decoded, since the CLI does not decode it
+	if err != nil {
+		return err
+	}
+	file, err := hcl.ParseBytes(src)
 	if err != nil {
 		return err
 	}

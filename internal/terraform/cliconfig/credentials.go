@@ -7,11 +7,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
 	svchost "github.com/hashicorp/terraform-svchost"
+
+	"github.com/tfwrap/tfwrap/internal/terraform"
 )
 
 // Token returns a host's bearer token, or "": from TF_TOKEN_*, else from a credentials block, else
@@ -65,7 +66,7 @@ func (c *Config) askHelper(ctx context.Context, name string, args []string, host
 func (p places) helpers(name string) []string {
 	var programs []string
 	for _, dir := range p.pluginDirs() {
-		for _, dir := range []string{dir, filepath.Join(dir, runtime.GOOS+"_"+runtime.GOARCH)} {
+		for _, dir := range []string{dir, filepath.Join(dir, terraform.Platform)} {
 			entries, _ := os.ReadDir(dir)
 			for _, entry := range entries {
 				rest, ok := strings.CutPrefix(entry.Name(), "terraform-credentials-"+name)

@@ -12,6 +12,8 @@ import (
 	"github.com/hashicorp/hcl"
 	"github.com/hashicorp/hcl/hcl/ast"
 	svchost "github.com/hashicorp/terraform-svchost"
+
+	"github.com/tfwrap/tfwrap/internal/terraform"
 )
 
 // The kinds of Method that every CLI knows. OpenTofu has more.
@@ -135,10 +137,7 @@ func (in *installation) addOverrides(body *ast.ObjectType, defaultRegistry strin
 		return err
 	}
 	for _, source := range slices.Sorted(maps.Keys(paths)) {
-		if !strings.Contains(source, "/") {
-			source = "hashicorp/" + source
-		}
-		parts, err := parsePattern(source, defaultRegistry)
+		parts, err := parsePattern(terraform.ProviderAddress(source, defaultRegistry), defaultRegistry)
 		if err != nil {
 			return err
 		}

@@ -1,14 +1,18 @@
+// Package datadir reads what init leaves in .terraform: the workspace, the backend and the providers.
 package datadir
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
 )
+
+// maxBytes has room for a whole state, of which old releases kept a copy in the record.
+const maxBytes = 256 << 20
 
 // Locate returns the absolute path of .terraform, or of what TF_DATA_DIR names in its place.
 func Locate(dir string, env environ.Env) string {
@@ -20,6 +24,6 @@ func Locate(dir string, env environ.Env) string {
 
 // Workspace returns the workspace that Terraform will use.
 func Workspace(dataDir string, env environ.Env) string {
-	selected, _ := os.ReadFile(filepath.Join(dataDir, "environment"))
+	selected, _ := text.ReadBytes(filepath.Join(dataDir, "environment"), maxBytes)
 	return cmp.Or(env.Get("TF_WORKSPACE"), strings.TrimSpace(string(selected)), "default")
 }

@@ -1,7 +1,6 @@
 package datadir
 
 import (
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -40,15 +39,6 @@ func Installed(dir, dataDir string) ([]Package, error) {
 		}
 	}
 	return packages, nil
-}
-
-// StoresState reports whether a directory was initialised with a provider as its state store.
-func StoresState(dataDir string) bool {
-	var initialised struct {
-		StateStore *struct{} `json:"state_store"`
-	}
-	record, _ := os.ReadFile(filepath.Join(dataDir, "terraform.tfstate"))
-	return json.Unmarshal(record, &initialised) == nil && initialised.StateStore != nil
 }
 
 // Present returns every package that a project has for this platform, locked or not.

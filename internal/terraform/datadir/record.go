@@ -4,8 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
+
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
 
 // RecordFile is where init records the backend, in the data directory.
@@ -27,10 +28,13 @@ type Record struct {
 
 // ReadRecord returns the zero Record for a directory that has none.
 func ReadRecord(dataDir string) (r Record) {
-	data, err := os.ReadFile(filepath.Join(dataDir, RecordFile))
+	data, err := text.ReadBytes(filepath.Join(dataDir, RecordFile), maxBytes)
 	r.Unreadable = !errors.Is(err, fs.ErrNotExist) && json.Unmarshal(data, &r) != nil
 	return r
 }
+
+// StoresState reports whether a directory was initialised with a provider as its state store.
+func StoresState(dataDir string) bool { return ReadRecord(dataDir).StateStore.Type != "" }
 
 // Setting returns a backend's setting as text, or "" if it is unset or is not a string or a boolean.
 func (r Record) Setting(name string) (value string) {

@@ -14,6 +14,7 @@ import (
 // with the library that the CLIs use, since go-version differs on pre-releases and on "~> 1".
 type Constraint constraints.IntersectionSpec
 
+// ParseConstraint joins constraints, all of which a version must meet.
 func ParseConstraint(texts []string) (c Constraint, err error) {
 	defer func() {
 		if recover() != nil { // the library panics on a number past 64 bits
@@ -32,7 +33,7 @@ func ParseConstraint(texts []string) (c Constraint, err error) {
 
 // Meets reports whether the CLIs would accept a locked version under all of these constraints.
 func Meets(locked string, wanted []string) (ok bool) {
-	defer func() { ok = recover() == nil && ok }() // as in parseConstraint
+	defer func() { ok = recover() == nil && ok }() // as in ParseConstraint
 	c, err := ParseConstraint(wanted)
 	if err != nil {
 		return false

@@ -3,17 +3,16 @@ package lockfile
 
 import (
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
 
 // Name is the file's name in a root module.
@@ -28,7 +27,7 @@ type File struct {
 	// Doubt names the first block or argument that is not known, or is "". Format would drop it.
 	Doubt string
 
-	text []byte
+	src []byte
 }
 
 // Provider is one provider block.
@@ -43,28 +42,11 @@ type Provider struct {
 // Read reads the lock file of a directory. Without one, the error is fs.ErrNotExist.
 func Read(dir string) (*File, error) {
 	path := filepath.Join(dir, Name)
-	// A checkout can make the name a link to a pipe or a device, which must not hang the run.
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	src, err := text.ReadBytes(path, maxBytes) // not decoded, so that what the CLI refuses is refused here
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() || info.Size() > maxBytes {
-		return nil, fmt.Errorf("%s is not a regular file of at most %d MiB", path, maxBytes>>20)
-	}
-	text, err := io.ReadAll(file)
-	if err != nil {
-		return nil, err
-	}
-	return Parse(text, path)
-}
-
-// Parse reads a lock file's text. path is for messages.
-func Parse(text []byte, path string) (*File, error) {
-	if file, ok := parseCanonical(string(text)); ok {
-		return file, nil
-	}
-	return parseHCL(text, path)
+	return Parse(src, path)
 }
 
 // Find returns the block of a provider. A nil File has none.
@@ -88,7 +70,7 @@ func (f *File) Set(provider Provider) {
 // Amended returns the text of a file that has a Doubt, with the hashes that its providers have now.
 // Unlike Format, it keeps what is not known.
 func (f *File) Amended() ([]byte, error) {
-	syntax, diagnostics := hclwrite.ParseConfig(f.text, Name, hcl.InitialPos)
+	syntax, diagnostics := hclwrite.ParseConfig(f.src, Name, hcl.InitialPos)
 	if diagnostics.HasErrors() {
 		return nil, diagnostics
 	}
@@ -97,41 +79,44 @@ func (f *File) Amended() ([]byte, error) {
 		if block == nil {
 			return nil, fmt.Errorf("%s has no block for %s", Name, p.Source)
 		}
-		if len(p.Hashes) == 0 {
-			continue
-		}
-		newline := func() *hclwrite.Token { return &hclwrite.Token{Type: hclsyntax.TokenNewline, Bytes: []byte("\n")} }
-		list := hclwrite.Tokens{{Type: hclsyntax.TokenOBrack, Bytes: []byte("[")}, newline()}
-		for _, hash := range Sorted(p.Hashes) {
-			list = append(list, hclwrite.TokensForValue(cty.StringVal(hash))...)
-			list = append(list, &hclwrite.Token{Type: hclsyntax.TokenComma, Bytes: []byte(",")}, newline())
-		}
-		block.Body().SetAttributeRaw("hashes", append(list, &hclwrite.Token{Type: hclsyntax.TokenCBrack, Bytes: []byte("]")}))
+		setHashes(block.Body(), p.Hashes)
 	}
 	return syntax.Bytes(), nil
 }
 
 // Format returns the text that the named CLI, "terraform" or "tofu", would write.
 func (f *File) Format(cliName string) []byte {
-	text := fmt.Appendf(nil, "# This file is maintained automatically by \"%s init\".\n# Manual edits may be lost in future updates.\n", cliName)
+	syntax := hclwrite.NewEmptyFile()
+	header := "# This file is maintained automatically by \"" + cliName + " init\".\n# Manual edits may be lost in future updates.\n"
+	syntax.Body().AppendUnstructuredTokens(hclwrite.Tokens{token(hclsyntax.TokenComment, header)})
 	byAddress := func(a, b Provider) int {
 		return slices.Compare(strings.Split(a.Source, "/"), strings.Split(b.Source, "/"))
 	}
 	for _, p := range slices.SortedFunc(slices.Values(f.Providers), byAddress) {
-		text = fmt.Appendf(text, "\nprovider %q {\n", p.Source)
-		if p.Constraints == "" {
-			text = fmt.Appendf(text, "  version = %q\n", p.Version)
-		} else {
-			text = fmt.Appendf(text, "  version     = %q\n  constraints = %q\n", p.Version, p.Constraints)
+		syntax.Body().AppendNewline()
+		body := syntax.Body().AppendNewBlock("provider", []string{p.Source}).Body()
+		body.SetAttributeValue("version", cty.StringVal(p.Version))
+		if p.Constraints != "" {
+			body.SetAttributeValue("constraints", cty.StringVal(p.Constraints))
 		}
-		if len(p.Hashes) > 0 {
-			text = append(text, "  hashes = [\n"...)
-			for _, hash := range Sorted(p.Hashes) {
-				text = fmt.Appendf(text, "    %q,\n", hash)
-			}
-			text = append(text, "  ]\n"...)
-		}
-		text = append(text, "}\n"...)
+		setHashes(body, p.Hashes)
 	}
-	return text
+	return syntax.Bytes()
+}
+
+// setHashes writes one hash to a line, as the CLIs do. hclwrite would put a list on a single line.
+func setHashes(body *hclwrite.Body, hashes []string) {
+	if len(hashes) == 0 {
+		return
+	}
+	list := hclwrite.Tokens{token(hclsyntax.TokenOBrack, "["), token(hclsyntax.TokenNewline, "\n")}
+	for _, hash := range Sorted(hashes) {
+		list = append(list, hclwrite.TokensForValue(cty.StringVal(hash))...)
+		list = append(list, token(hclsyntax.TokenComma, ","), token(hclsyntax.TokenNewline, "\n"))
+	}
+	body.SetAttributeRaw("hashes", append(list, token(hclsyntax.TokenCBrack, "]")))
+}
+
+func token(kind hclsyntax.TokenType, spelling string) *hclwrite.Token {
+	return &hclwrite.Token{Type: kind, Bytes: []byte(spelling)}
 }

@@ -1,9 +1,12 @@
 package lockfile
 
 import (
+	"os"
 	"reflect"
 	"strings"
 	"testing"
+
+	"golang.org/x/text/encoding/unicode"
 )
 
 func TestALockFileReadsTheSameHoweverItWasSaved(t *testing.T) {
@@ -43,6 +46,7 @@ func TestWhatIsNotKnownIsDoubtAndIsKept(t *testing.T) {
 		"origin":  start + "  origin  = \"x\"\n}\n",
 		"signed":  start + "  signed {\n  }\n}\n",
 		"edition": "edition = 2\n" + start + "}\n",
+		"marked":  "\ufeffmarked = 2\n" + start + "}\n",
 	} {
 		file, err := Parse([]byte(text), Name)
 		if err != nil || !strings.Contains(file.Doubt, name) || len(file.Providers) != 1 {
@@ -55,6 +59,43 @@ func TestWhatIsNotKnownIsDoubtAndIsKept(t *testing.T) {
 		}
 		if again, err := Parse(amended, Name); err != nil || again.Doubt != file.Doubt {
 			t.Errorf("%s is lost from %s: %v", name, amended, err)
+		}
+	}
+}
+
+const asTofuWrites = `# This file is maintained automatically by "tofu init".
+# Manual edits may be lost in future updates.
+
+provider "a.b/c/d" {
+  version     = "1.0.0"
+  constraints = "~> 1.0"
+  hashes = [
+    "h1:a=",
+    "zh:b",
+  ]
+}
+
+provider "a.b/c-c/d" {
+  version = "2.0.0"
+}
+`
+
+func TestFormatWritesWhatTheCLIWrites(t *testing.T) {
+	file := File{Providers: []Provider{{Source: "a.b/c-c/d", Version: "2.0.0"}, {"a.b/c/d", "1.0.0", "~> 1.0", []string{"zh:b", "h1:a=", "zh:b"}}}}
+	if got := string(file.Format("tofu")); got != asTofuWrites {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestAFileThatTheCLICannotReadIsNeitherRepairedNorEmpty(t *testing.T) {
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(asTofuWrites)
+	for content, want := range map[string]string{utf16: "UTF-8", strings.ReplaceAll(asTofuWrites, "\n", "\r"): "CR alone"} {
+		dir := t.TempDir()
+		if err := os.WriteFile(dir+"/"+Name, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if file, err := Read(dir); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %+v, %v; want %q", file, err, want)
 		}
 	}
 }

@@ -10,52 +10,16 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/gohcl"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfwrap/tfwrap/internal/sys/nesting"
 )
 
-// maxBrackets bounds the nesting that the HCL parser, which recurses, can meet.
-const maxBrackets = 50_000
-
-// parseCanonical reads a file that is exactly as a CLI wrote it, which nearly all are, many times
-// faster than the HCL parser. It proves its reading by writing the same text back.
-func parseCanonical(text string) (*File, bool) {
-	file := &File{}
-	cliName := ""
-	for line := range strings.Lines(text) {
-		before, rest, quoted := strings.Cut(line, `"`)
-		value, _, _ := strings.Cut(rest, `"`)
-		if !quoted {
-			continue
-		}
-		if strings.ContainsAny(value, `\$%`) {
-			return nil, false
-		}
-		word, _, _ := strings.Cut(strings.TrimSpace(before), " ")
-		if word == "provider" {
-			file.Providers = append(file.Providers, Provider{Source: strings.ToLower(value)})
-			continue
-		}
-		if len(file.Providers) == 0 {
-			cliName = strings.TrimSuffix(value, " init")
-			continue
-		}
-		switch current := &file.Providers[len(file.Providers)-1]; word {
-		case "version":
-			current.Version = value
-		case "constraints":
-			current.Constraints = value
-		default:
-			current.Hashes = append(current.Hashes, value)
-		}
+// Parse reads a lock file's text. path is for messages.
+func Parse(src []byte, path string) (*File, error) {
+	if nesting.TooDeep(src, hclsyntax.LexConfig) {
+		return nil, fmt.Errorf("%s has brackets or operators nested more than %d deep", path, nesting.Limit)
 	}
-	return file, string(file.Format(cliName)) == text && file.check() == nil
-}
-
-func parseHCL(text []byte, path string) (*File, error) {
-	if openings(text) > maxBrackets {
-		return nil, fmt.Errorf("%s has more than %d brackets and operators", path, maxBrackets)
-	}
-	text = bytes.TrimPrefix(text, []byte("\ufeff"))
-	syntax, diagnostics := hclsyntax.ParseConfig(text, path, hcl.InitialPos)
+	syntax, diagnostics := hclsyntax.ParseConfig(src, path, hcl.InitialPos)
 	if diagnostics.HasErrors() {
 		return nil, diagnostics
 	}
@@ -72,9 +36,13 @@ func parseHCL(text []byte, path string) (*File, error) {
 	if diagnostics := gohcl.DecodeBody(syntax.Body, nil, &decoded); diagnostics.HasErrors() {
 		return nil, diagnostics
 	}
+	// To HCL a carriage return alone ends no line, so the opening comment takes in the whole file.
+	if len(decoded.Providers) == 0 && bytes.Contains(src, []byte("\rprovider")) {
+		return nil, fmt.Errorf("%s has lines that end in CR alone, so the CLI sees none of its providers; save it with LF or CRLF", path)
+	}
 	file := &File{}
 	if name := firstUnknown(syntax.Body.(*hclsyntax.Body)); name != "" {
-		file.Doubt, file.text = fmt.Sprintf("%s has %q, which tfwrap does not know", Name, name), text
+		file.Doubt, file.src = fmt.Sprintf("%s has %q, which tfwrap does not know", Name, name), src
 	}
 	for _, block := range decoded.Providers {
 		provider := Provider{Source: block.Source, Version: block.Version, Hashes: block.Hashes}
@@ -112,15 +80,6 @@ func firstUnknown(body *hclsyntax.Body) string {
 		return names[0]
 	}
 	return ""
-}
-
-func openings(text []byte) (count int) {
-	for _, b := range text {
-		if strings.IndexByte("([{!-?", b) >= 0 {
-			count++
-		}
-	}
-	return count
 }
 
 // check refuses what Terraform refuses too, and with it any name that is unsafe as part of a path.

@@ -1,9 +1,6 @@
 package module
 
 import (
-	"crypto/sha256"
-	"fmt"
-
 	"github.com/zclconf/go-cty/cty"
 )
 
@@ -13,8 +10,6 @@ type Backend struct {
 	Type string
 	// Attrs are the top-level arguments whose values are known.
 	Attrs map[string]cty.Value
-	// Fingerprint changes with the type and with any value in the block, and with nothing else.
-	Fingerprint string
 }
 
 // Remote reports whether plans and applies may run on another machine.
@@ -35,9 +30,5 @@ func (s *scope) backend() *Backend {
 			b.Attrs[name] = value
 		}
 	}
-	digest := sha256.New()
-	fmt.Fprintln(digest, b.Type)
-	whole.Walk(func(path string, leaf Value) { fmt.Fprintf(digest, "%q %q\n", path, leaf.String()) })
-	b.Fingerprint = fmt.Sprintf("%x", digest.Sum(nil))
 	return b
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
 )
 
@@ -41,7 +42,7 @@ type record struct{ Key, Source, Version, Dir string }
 
 func readManifest(dataDir string) map[string]record {
 	var manifest struct{ Modules []record }
-	src, err := ReadFile(filepath.Join(dataDir, "modules", "modules.json"))
+	src, err := text.ReadBytes(filepath.Join(dataDir, "modules", "modules.json"), maxFileSize)
 	if err != nil || json.Unmarshal(src, &manifest) != nil {
 		return nil
 	}

@@ -1,8 +1,6 @@
 package module
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -14,6 +12,9 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/tfwrap/tfwrap/internal/sys/nesting"
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
 
 // maxFileSize bounds memory: parsing takes about a hundred times a file's size.
@@ -27,21 +28,8 @@ type file struct {
 	doubt    string
 }
 
-// ReadFile reads a file that a configuration names. It refuses pipes and devices, since reading
-// one could block, or take what was meant for Terraform.
-func ReadFile(path string) ([]byte, error) {
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular(), path == "/dev/stdin", strings.HasPrefix(path, "/dev/fd/"):
-		return nil, errors.New("not a regular file")
-	case info.Size() > maxFileSize:
-		return nil, fmt.Errorf("larger than %d MiB", maxFileSize>>20)
-	}
-	src, err := os.ReadFile(path)
-	return bytes.TrimPrefix(src, []byte("\ufeff")), err
-}
+// ReadFile is text.ReadFile for a file that a configuration names.
+func ReadFile(path string) ([]byte, error) { return text.ReadFile(path, maxFileSize) }
 
 // parseDir parses a module's files in parallel. shown is dir as messages name it.
 func parseDir(dir, shown string, tofu bool) ([]file, error) {
@@ -102,13 +90,13 @@ func parseFile(path, shown string, syntax jsonSyntax) (body *hclsyntax.Body, fau
 			body, fault = nil, &Fault{Place: shown, Problem: fmt.Sprint("the parser failed: ", r)}
 		}
 	}()
-	src, err := ReadFile(path)
+	src, err := text.ReadBytes(path, maxFileSize) // not decoded, so that what the CLI refuses is refused here
 	if err != nil {
 		return nil, &Fault{Place: shown, Problem: err.Error()}
 	}
 	isJSON := strings.HasSuffix(path, ".json")
-	if isJSON && jsonTooDeep(src) || !isJSON && tooDeep(src, hclsyntax.LexConfig) {
-		return nil, &Fault{Place: shown, Problem: fmt.Sprintf("nested more than %d deep", maxNesting)}
+	if isJSON && nesting.JSONTooDeep(src) || !isJSON && nesting.TooDeep(src, hclsyntax.LexConfig) {
+		return nil, &Fault{Place: shown, Problem: fmt.Sprintf("nested more than %d deep", nesting.Limit)}
 	}
 	var diags hcl.Diagnostics
 	if isJSON {

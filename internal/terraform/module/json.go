@@ -8,6 +8,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	hcljson "github.com/hashicorp/hcl/v2/json"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfwrap/tfwrap/internal/sys/nesting"
 )
 
 // jsonSyntax says what a JSON file's top level holds. JSON does not tell blocks from arguments.
@@ -110,8 +112,8 @@ func parseExpression(text string) hclsyntax.Expression {
 }
 
 // parseWith returns an unknown value in place of what does not parse.
-func parseWith(text string, lex lexer, parse func([]byte, string, hcl.Pos) (hclsyntax.Expression, hcl.Diagnostics)) hclsyntax.Expression {
-	if !tooDeep([]byte(text), lex) {
+func parseWith(text string, lex nesting.Lexer, parse func([]byte, string, hcl.Pos) (hclsyntax.Expression, hcl.Diagnostics)) hclsyntax.Expression {
+	if !nesting.TooDeep([]byte(text), lex) {
 		if expr, diags := parse([]byte(text), "", hcl.InitialPos); !diags.HasErrors() {
 			return expr
 		}

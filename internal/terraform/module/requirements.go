@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfwrap/tfwrap/internal/terraform"
 )
 
 const builtInProvider = "terraform.io/builtin/terraform"
@@ -24,10 +26,7 @@ type Requirement struct {
 
 // Address returns the source with its host, as a lock file has it.
 func (r Requirement) Address(defaultRegistry string) string {
-	if strings.Count(r.Source, "/") == 1 {
-		return defaultRegistry + "/" + r.Source
-	}
-	return r.Source
+	return terraform.ProviderAddress(r.Source, defaultRegistry)
 }
 
 // readRequirement reads an entry of required_providers: an object, or just a constraint.
@@ -53,13 +52,10 @@ func readRequirement(name string, expr hclsyntax.Expression) Requirement {
 }
 
 func fullSource(source string) string {
-	switch source = strings.ToLower(source); {
-	case source == "terraform":
+	if strings.EqualFold(source, "terraform") {
 		return builtInProvider
-	case !strings.Contains(source, "/"):
-		return "hashicorp/" + source
 	}
-	return strings.Replace(source, ":443/", "/", 1)
+	return terraform.ProviderAddress(source, "")
 }
 
 // source returns the provider that a local name stands for.

@@ -17,7 +17,9 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
+	"github.com/tfwrap/tfwrap/internal/sys/secretname"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
+	"github.com/tfwrap/tfwrap/internal/terraform/datadir"
 	"github.com/tfwrap/tfwrap/internal/terraform/planfile"
 )
 
@@ -60,7 +62,8 @@ func (m *Module) Secrets() Secrets {
 	if m.Backend != nil {
 		found.addBackend(cty.ObjectVal(m.Backend.Attrs))
 	}
-	found.addEncodedBackend(recordedBackend(m.eval.DataDir))
+	// Later commands use the arguments of init's -backend-config without being given them.
+	found.addEncodedBackend(datadir.ReadRecord(m.eval.DataDir).Backend.Config)
 	found.addFiles(m.scopes[0])
 	found.Generates = slices.ContainsFunc(slices.Concat(m.ResourceTypes, m.DataSourceTypes), generatesSecret)
 	found.Sensitive = sortedSet(found.Sensitive)
@@ -128,17 +131,6 @@ func (found *Secrets) addEncodedBackend(config json.RawMessage) {
 	if json.Unmarshal(config, &arguments) == nil && !arguments.IsNull() {
 		found.addBackend(arguments.Value)
 	}
-}
-
-// recordedBackend returns the arguments that init has recorded. Later commands use those of its
-// -backend-config without being given them.
-func recordedBackend(dataDir string) json.RawMessage {
-	var record struct {
-		Backend struct{ Config json.RawMessage }
-	}
-	src, _ := ReadFile(filepath.Join(dataDir, "terraform.tfstate"))
-	_ = json.Unmarshal(src, &record) // the CLI uses nothing of one that cannot be read
-	return record.Backend.Config
 }
 
 var outputReference = sync.OnceValue(func() *regexp.Regexp {
@@ -257,21 +249,19 @@ func scrape(text string) (settings []Setting) {
 	return settings
 }
 
-// namesSecret goes by a name's last word, so that token counts and token_file does not.
+// namesSecret leaves out the two names that say where a backend keeps the state. A tag has a key too.
 func namesSecret(name string) bool {
-	name = strings.ToLower(name)
-	if name == "key" { // a backend's state path, or a tag
-		return false
-	}
-	return slices.ContainsFunc([]string{
-		"token", "password", "passphrase", "secret", "secret_id", "_key", "apikey", "key_pem", "key_data",
-		"credentials", "jwt", "conn_str", "connection_string", "authorization",
-	}, func(ending string) bool { return strings.HasSuffix(name, ending) })
+	return !strings.EqualFold(name, "key") && name != "workspace_key_prefix" && secretname.Is(name)
 }
 
+// generatesSecret goes by the end of a resource's type, which says what the resource is:
+// aws_iam_access_key is a secret, and aws_key_pair is not.
 func generatesSecret(kind string) bool {
 	kind = strings.TrimSuffix(kind, "_v1")
-	return namesSecret(kind) && !strings.Contains(kind, "kms") ||
+	isSecret := slices.ContainsFunc([]string{
+		"token", "password", "passphrase", "secret", "secret_id", "_key", "apikey", "credentials", "jwt", "connection_string", "authorization",
+	}, func(ending string) bool { return strings.HasSuffix(kind, ending) })
+	return isSecret && !strings.Contains(kind, "kms") ||
 		slices.Contains([]string{"random_string", "random_bytes", "aws_ssm_parameter", "sops_file", "sops_external", "tfe_outputs"}, kind) ||
 		strings.Contains(kind, "_sensitive_") ||
 		strings.HasSuffix(kind, "secret_version") || strings.HasPrefix(kind, "vault_") && strings.Contains(kind, "secret")

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	tfaddr "github.com/hashicorp/terraform-registry-address"
+
+	"github.com/tfwrap/tfwrap/internal/terraform"
 )
 
 func isLocal(source string) bool {
@@ -28,7 +30,7 @@ func recordedSource(source string, tofu bool) string {
 	}
 	if address, err := tfaddr.ParseModuleSource(source); err == nil {
 		if first, _, _ := strings.Cut(source, "/"); tofu && !strings.Contains(first, ".") {
-			address.Package.Host = "registry.opentofu.org"
+			address.Package.Host = terraform.TofuRegistry
 		}
 		return address.String()
 	}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/hashicorp/go-version"
 
+	"github.com/tfwrap/tfwrap/internal/terraform"
 	"github.com/tfwrap/tfwrap/internal/terraform/datadir"
 )
 
@@ -25,7 +26,7 @@ const readLimit = 20 * time.Second
 // TakesVariables reports whether a CLI's state commands accept variables, which may choose the backend
 // and the keys to the state.
 func TakesVariables(cli string, release *version.Version) bool {
-	return cli == "tofu" && release != nil && !release.Core().LessThan(version.Must(version.NewVersion("1.8.0")))
+	return cli == terraform.Tofu && release != nil && terraform.CLI{Version: release}.AtLeast("1.8.0")
 }
 
 // Read returns the state as the backend holds it now, which is an empty one if there is none. It takes

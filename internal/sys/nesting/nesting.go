@@ -1,4 +1,5 @@
-package module
+// Package nesting keeps HCL's recursive parsers off the end of the stack, which no recover would survive.
+package nesting
 
 import (
 	"bytes"
@@ -8,45 +9,54 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
-// maxNesting keeps HCL's recursive parser off the end of the stack, which no recover would survive.
-const maxNesting = 2000
+// Limit is the depth that TooDeep and JSONTooDeep allow.
+const Limit = 2000
 
-type lexer func(src []byte, filename string, start hcl.Pos) (hclsyntax.Tokens, hcl.Diagnostics)
+// Lexer is one of hclsyntax's Lex functions.
+type Lexer func(src []byte, filename string, start hcl.Pos) (hclsyntax.Tokens, hcl.Diagnostics)
 
-// tooDeep reports whether parsing or evaluating src could recurse more than maxNesting times. Each
-// open bracket counts, and so does each operator of an expression that has not ended.
-func tooDeep(src []byte, lex lexer) bool {
+// TooDeep reports whether src is unsafe to parse or evaluate.
+func TooDeep(src []byte, lex Lexer) bool {
 	if !mayBeDeep(src) {
 		return false
 	}
 	tokens, _ := lex(src, "", hcl.InitialPos)
+	_, exceeds := Exceeds(tokens, Limit)
+	return exceeds
+}
+
+// Exceeds returns the first place at which parsing or evaluating could recurse more than limit times.
+// Each open bracket counts, and so does each operator of an expression that has not ended.
+func Exceeds(tokens hclsyntax.Tokens, limit int) (hcl.Range, bool) {
 	type level struct {
 		depth  int
 		closer hclsyntax.TokenType
+		// chains is for a[0][0] and %{if}%{if}, which go on nesting after the bracket has closed.
+		chains bool
 	}
 	depth, open := 0, []level{{}}
 	for _, token := range tokens {
 		inner := open[len(open)-1]
 		switch closer, opens := closerOf(token.Type); {
 		case opens:
-			if token.Type != hclsyntax.TokenOBrace && token.Type != hclsyntax.TokenOQuote &&
-				token.Type != hclsyntax.TokenTemplateInterp {
-				depth++ // a[0][0] and %{if}%{if} go on nesting after the bracket has closed
-			}
-			open = append(open, level{depth + 1, closer})
 			depth++
-		case token.Type == inner.closer:
-			depth, open = inner.depth-1, open[:len(open)-1]
+			chains := token.Type != hclsyntax.TokenOBrace && token.Type != hclsyntax.TokenOQuote &&
+				token.Type != hclsyntax.TokenTemplateInterp
+			open = append(open, level{depth, closer, chains})
+		case token.Type == inner.closer && len(open) > 1:
+			if depth, open = inner.depth, open[:len(open)-1]; !inner.chains {
+				depth--
+			}
 		case token.Type == hclsyntax.TokenComma, token.Type == hclsyntax.TokenEqual:
 			depth = inner.depth
 		case strings.ContainsRune("!-+*/%?<>≤≥≠≔∧∨", rune(token.Type)):
 			depth++
 		}
-		if depth > maxNesting {
-			return true
+		if depth > limit {
+			return token.Range, true
 		}
 	}
-	return false
+	return hcl.Range{}, false
 }
 
 // mayBeDeep spares nearly every file a second pass of the lexer. With fewer than this many
@@ -59,7 +69,7 @@ func mayBeDeep(src []byte) bool {
 			count++
 		}
 	}
-	return count > 5*maxNesting
+	return count > 5*Limit
 }
 
 func closerOf(opener hclsyntax.TokenType) (hclsyntax.TokenType, bool) {
@@ -80,9 +90,10 @@ func closerOf(opener hclsyntax.TokenType) (hclsyntax.TokenType, bool) {
 	return 0, false
 }
 
-func jsonTooDeep(src []byte) bool {
+// JSONTooDeep is TooDeep for HCL's JSON syntax.
+func JSONTooDeep(src []byte) bool {
 	depth, inString := 0, false
-	for i := 0; i < len(src) && depth <= maxNesting; i++ {
+	for i := 0; i < len(src) && depth <= Limit; i++ {
 		switch b := src[i]; {
 		case inString && b == '\\':
 			i++
@@ -97,5 +108,5 @@ func jsonTooDeep(src []byte) bool {
 			depth = max(depth-1, 0)
 		}
 	}
-	return depth > maxNesting
+	return depth > Limit
 }

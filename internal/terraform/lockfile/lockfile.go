@@ -2,10 +2,12 @@
 package lockfile
 
 import (
+	"bytes"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -46,7 +48,28 @@ func Read(dir string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Parse(src, path)
+	lastRead.Lock()
+	defer lastRead.Unlock()
+	if lastRead.file == nil || !bytes.Equal(src, lastRead.src) {
+		if lastRead.file, err = Parse(src, path); err != nil {
+			return nil, err
+		}
+		lastRead.src = src
+	}
+	file := *lastRead.file
+	file.Providers = slices.Clone(file.Providers)
+	for i, provider := range file.Providers {
+		file.Providers[i].Hashes = slices.Clone(provider.Hashes)
+	}
+	return &file, nil
+}
+
+// lastRead spares parsing the same bytes again. A run reads its lock file several times, and five
+// providers take about 3 ms to parse.
+var lastRead struct {
+	sync.Mutex
+	src  []byte
+	file *File
 }
 
 // Find returns the block of a provider. A nil File has none.

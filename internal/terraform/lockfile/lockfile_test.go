@@ -99,3 +99,17 @@ func TestAFileThatTheCLICannotReadIsNeitherRepairedNorEmpty(t *testing.T) {
 		}
 	}
 }
+
+func TestEachReadGivesWhatTheFileHoldsNow(t *testing.T) {
+	dir := t.TempDir()
+	for _, hash := range []string{"h1:a=", "h1:a=", "h1:b="} {
+		if err := os.WriteFile(dir+"/"+Name, []byte(strings.Replace(asTofuWrites, "h1:a=", hash, 1)), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		file, err := Read(dir)
+		if err != nil || file.Providers[0].Hashes[0] != hash || file.Providers[0].Version != "1.0.0" {
+			t.Fatalf("got %+v, %v; want %s", file, err, hash)
+		}
+		file.Providers[0].Hashes[0], file.Providers[0].Version = "changed by a caller", "2.0.0"
+	}
+}

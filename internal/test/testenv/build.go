@@ -8,9 +8,10 @@ import (
 	"path/filepath"
 	"runtime"
 	"sync"
+	"syscall"
 	"testing"
 
-	"github.com/gofrs/flock"
+	"github.com/tfwrap/tfwrap/internal/sys/filelock"
 )
 
 // Root returns the directory of go.mod.
@@ -45,9 +46,10 @@ func Build(t testing.TB, pkg string) string {
 	checkout := sha256.Sum256([]byte(Root()))
 	path := filepath.Join(cacheDir(), fmt.Sprintf("built-%x", checkout[:6]), filepath.Base(pkg))
 	Must(t, os.MkdirAll(filepath.Dir(path), 0o755))
-	lock := flock.New(path + ".lock")
-	Must(t, lock.Lock())
-	defer func() { Must(t, lock.Unlock()) }()
+	lock, err := os.Create(path + ".lock")
+	Must(t, err)
+	defer filelock.Release(lock)
+	Must(t, filelock.Block(lock, syscall.LOCK_EX))
 
 	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", path, pkg)
 	build.Dir = Root()

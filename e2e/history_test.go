@@ -99,7 +99,7 @@ func newHistory(t *testing.T, seed int, how setting, cli testenv.CLI, setUp func
 	}
 	h.both(func(w world) {
 		setUp(w.Sandbox)
-		w.Dir = w.Path("../data/repos/acme/infra/7/default")
+		w.Dir = w.Path(fmt.Sprintf("../data/repos/acme/infra%d/7/default", seed))
 		testenv.Must(t, os.MkdirAll(w.Dir, 0o755))
 		w.git(w.Dir, "init", "-q")
 	})
@@ -139,6 +139,7 @@ func (h *history) compare(want, got testenv.Result, isPlan bool) {
 		h.passed++
 	} else {
 		h.failed++
+		h.t.Logf("it failed: %s", testenv.Excerpt(got.Stdout+got.Stderr, "Error"))
 	}
 	wanted, found := h.reference.files(), h.wrapped.files()
 	wanted["exit code"], found["exit code"] = fmt.Sprint(want.Code), fmt.Sprint(got.Code)
@@ -153,10 +154,12 @@ func (h *history) compare(want, got testenv.Result, isPlan bool) {
 // generated matches the ids that terraform_data and null_resource make up.
 var generated = regexp.MustCompile(`[0-9a-f]{8}-[0-9a-f-]{27}|\b\d{12,}\b`)
 
-// planOf leaves out the lines whose order is not fixed, and the margin, which a step changes.
+// planOf leaves out the lines whose order is not fixed, and the margin, which a step changes. A step
+// also has tfwrap's own words on stdout, after the plan.
 func (w world) planOf(result testenv.Result) string {
+	output, _, _ := strings.Cut(result.Stdout, "\ntfwrap: ")
 	var plan strings.Builder
-	for line := range strings.Lines(generated.ReplaceAllString(strings.ReplaceAll(result.Stdout, w.Dir, ""), "ID")) {
+	for line := range strings.Lines(generated.ReplaceAllString(strings.ReplaceAll(output, w.Dir, ""), "ID")) {
 		if line = strings.TrimSpace(line); line != "" && !strings.Contains(line, "Refreshing state") {
 			plan.WriteString(line + "\n")
 		}

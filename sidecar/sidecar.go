@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"log/slog"
 	"net"
 	"net/http"
@@ -40,7 +39,7 @@ type Options struct {
 func Run(ctx context.Context, listener net.Listener, options Options) error {
 	defer listener.Close()
 	log := cmp.Or(options.Log, slog.Default())
-	runner, err := prepare.OpenRunner(options.Env, options.Dir, io.Discard)
+	runner, err := prepare.Locate(options.Env, options.Dir).OpenRunner(prepare.Caller{})
 	if err != nil {
 		return err
 	}

@@ -1,197 +1,166 @@
 package wrapper
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"os"
 	"slices"
-	"syscall"
-	"time"
 
+	"github.com/tfwrap/tfwrap/internal/execute"
 	"github.com/tfwrap/tfwrap/internal/execute/child"
-	"github.com/tfwrap/tfwrap/internal/execute/providerhost"
-	"github.com/tfwrap/tfwrap/internal/execute/watch"
+	"github.com/tfwrap/tfwrap/internal/execute/nested"
 	"github.com/tfwrap/tfwrap/internal/explain"
+	"github.com/tfwrap/tfwrap/internal/explain/crash"
 	"github.com/tfwrap/tfwrap/internal/explain/diagnose"
+	"github.com/tfwrap/tfwrap/internal/prepare"
+	"github.com/tfwrap/tfwrap/internal/prepare/preflight"
+	"github.com/tfwrap/tfwrap/internal/record/journal"
+	"github.com/tfwrap/tfwrap/internal/record/outcome"
 	"github.com/tfwrap/tfwrap/internal/record/recovery"
 	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/internal/sys/environ"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
 )
 
-const (
-	// recordEvery is how stale the journal's list of resources in flight may be.
-	recordEvery = 100 * time.Millisecond
-	// readGrace is how long a command that changes nothing may ignore the interrupt at its time limit.
-	readGrace = time.Minute
-)
-
-// execution is one attempt at a command, and all that observes it.
-type execution struct {
-	command
-	watcher  *watch.Watcher
-	host     *providerhost.Host // nil in direct mode
-	scanners []*diagnose.Scanner
-	tail     explain.Tail
-	trail    *recovery.Trail // nil for a command that uses no state
-	// waiting is what the command was waiting for when it was interrupted.
-	waiting string
+// executor joins the attempt loop to the other stages.
+func (r *run) executor(p prepare.Ready) *execute.Executor {
+	return &execute.Executor{
+		CLI: p.CLI, Env: p.Env, Cwd: p.Cwd, Dir: p.Dir, DataDir: p.DataDir, RunDir: p.RunDir, Memo: p.Home.Memo(),
+		Module: p.Module, Policy: p.Operator.Policy,
+		Relay: r.relay, Attended: r.streams.Attended(), Notes: r.streams.Notes, Reduce: diagnose.Reduce,
+		Locks: func() []*os.File {
+			locks := slices.Concat(p.Store.Leases(), r.record.Leases())
+			if r.turn != nil {
+				locks = append(locks, r.turn.File)
+			}
+			return locks
+		},
+		Observe: func(ctx context.Context, c execute.Command) (execute.Observer, error) { return r.observe(ctx, p, c) },
+		AroundInit: func(ctx context.Context, c execute.Command, attempt execute.AttemptFunc) (execute.Result, error) {
+			return r.initFromStore(ctx, p.Project, c, attempt)
+		},
+	}
 }
 
-// attempt runs a command once and explains how it ended. An error means that it never started.
-func (r *run) attempt(ctx context.Context, c command) (*result, error) {
-	p := r.project
-	e := &execution{command: c, watcher: watch.New(watch.Options{
-		Cwd: p.Cwd, RunDir: p.RunDir, Stderr: c.streams.notes, Reduce: diagnose.Reduce,
-	})}
-	res := &result{mode: report.Direct}
-	cmd := child.Command{
-		Path: c.path, Args: c.inv.Args, Env: c.env, Dir: p.Cwd, Stdin: c.streams.stdin,
-		Aftercare:  child.Aftercare{TempDir: p.RunDir, Locks: r.heldLocks()},
-		BreakPipes: c.inv.Has(args.RunsProgram), // a Terraform beneath the program has a tfwrap of its own
-	}
-	var refusal error
-	if guard(r.streams.notes, func() { refusal = r.beginTrail(ctx, e) }); refusal != nil {
-		return res, refusal
-	}
-	e.leaveTrail(&cmd.Aftercare)
-	if e.connect(&cmd) {
-		guard(r.streams.notes, func() { r.arrangeProviders(ctx, e, &cmd, res) })
-	} else {
-		res.modeReason = "the command has the terminal to itself"
-	}
-
-	ended := make(chan struct{})
-	supervised := make(chan struct{})
-	cmd.Started = func(pid int) {
-		e.trail.Started(pid)
-		go func() {
-			defer close(supervised)
-			guard(r.streams.notes, func() { r.supervise(ctx, e, pid, ended, res) })
-		}()
-	}
-	var err error
-	exited := c.gate.Follow()
-	res.Result, err = r.relay.Run(cmd)
-	exited()
-	close(ended)
-	if err == nil {
-		<-supervised
-	}
-	res.failed = err != nil || res.Code != 0 && (res.Code != 2 || !c.inv.Bool("detailed-exitcode"))
-
-	explained := guard(r.streams.notes, func() {
-		if e.host != nil {
-			e.host.Close(res.failed)
-			res.doubt = e.host.Doubt()
-			r.record.redactor().Add(e.host.Secrets()...)
+// quietly runs a command of tfwrap's choosing, whose output is shown only if its failure ends the run.
+func (r *run) quietly(ctx context.Context, p prepare.Ready, inv args.Invocation) (prepare.Quiet, error) {
+	r.learn(p.Project)
+	var output bytes.Buffer
+	res, err := r.executor(p).Run(ctx, inv, execute.Merged(&output, &output))
+	return prepare.Quiet{Failed: res.Failed, Findings: res.Findings, Adopt: func() error {
+		if res.Failed {
+			_, _ = output.WriteTo(r.streams.Stderr.Via)
 		}
-		res.outcome = e.watcher.Finish()
-		// A program that ends because its reader has left needs no diagnosis. A shell gives none either.
-		if err == nil && (!cmd.BreakPipes || res.Signal != syscall.SIGPIPE) {
-			r.explain(ctx, e, res)
+		return r.adopt(res)
+	}}, err
+}
+
+// initFromStore makes one attempt at an init whose providers come from the store.
+func (r *run) initFromStore(ctx context.Context, p prepare.Project, c execute.Command, attempt execute.AttemptFunc) (res execute.Result, err error) {
+	installer, project := p.Providers(c.Inv)
+	installer.Warn = r.record.Add
+	output := installer.NewOutput(c.Streams.Stdout.Via)
+	defer output.Flush()
+	c.Streams.Stdout.Via = output
+	if !c.Inv.Bool("json") { // in place of the progress lines that the CLI no longer has reason to print
+		installer.Say = func(line string) { fmt.Fprintln(output, "-", r.record.Redactor.String(line)) }
+	}
+	if r.typed.Has(args.Installs) { // its output is shown even if it succeeds
+		installer.Output = output
+	}
+	ended := p.Stamp(c.Inv, r.step)
+	defer func() { ended(err == nil && !res.Failed) }()
+
+	limited := ctx // the attempt has a timer of its own, which lets Terraform stop gracefully
+	if !c.Deadline.IsZero() {
+		var cancel context.CancelFunc
+		limited, cancel = context.WithDeadline(ctx, c.Deadline)
+		defer cancel()
+	}
+	_, storeErr := installer.Init(limited, project, func(env environ.Env) int {
+		c.Env = env
+		if res, err = attempt(ctx, c); err != nil {
+			return 1
+		}
+		return res.Code
+	})
+	if err != nil || storeErr == nil || r.relay.Received() != nil {
+		return res, cmp.Or(err, storeErr)
+	}
+	res = execute.Result{Attempt: outcome.Attempt{Code: 1, Failed: true, Mode: report.Direct}}
+	res.Findings = []report.Finding{diagnose.OwnFailure(storeErr)}
+	if res.TimedOut = errors.Is(limited.Err(), context.DeadlineExceeded); res.TimedOut {
+		res.Findings[0] = explain.TimedOut(c.Inv.Command, p.Operator.Policy, "It was fetching modules or providers.")
+	}
+	return res, nil
+}
+
+// observer follows one attempt for the explanation, the journal and the open items.
+type observer struct {
+	*run
+	project prepare.Ready
+	command execute.Command
+	output  explain.Output
+	trail   *recovery.Trail // nil for a command that uses no state
+}
+
+// observe refuses an apply that would create things twice.
+func (r *run) observe(ctx context.Context, p prepare.Ready, c execute.Command) (_ *observer, refusal error) {
+	o := &observer{run: r, project: p, command: c}
+	if c.Inv.Has(args.LocksState | args.Unlocks) {
+		r.guard(func() {
+			o.trail, refusal = r.record.BeginTrail(ctx, recovery.Open(p.Home), c.Inv, p.State(c.Inv), journal.Owner(string(r.outer)), r.note)
+		})
+	}
+	return o, refusal
+}
+
+func (o *observer) Aftercare(care *child.Aftercare) {
+	if script, argv, lock := o.trail.Keeper(); lock != nil {
+		care.Script, care.Args, care.Locks = script, argv, append(care.Locks, lock)
+	}
+}
+
+func (o *observer) Stream(hasErrors bool) (before, after []io.Writer) {
+	if o.trail != nil { // first, so that what has been shown is on record however tfwrap ends
+		before = append(before, o.trail.Output())
+	}
+	return before, o.output.Stream(hasErrors)
+}
+
+func (o *observer) Started(pid int, mode report.Mode) func(journal.Progress) {
+	o.trail.Started(pid)
+	return o.record.Follow(o.command.Inv.Command, mode)
+}
+
+func (o *observer) Explain(ctx context.Context, a outcome.Attempt) (why outcome.Explanation) {
+	p := o.project
+	o.record.Redactor.Add(a.Secrets...)
+	o.record.AddProcesses(a.Providers, a.Timeline)
+	in := explain.Input{
+		Attempt: a, Output: &o.output, CLI: p.CLI, Cwd: p.Cwd, Dir: p.Dir, Module: p.Module, Policy: p.Operator.Policy,
+		Redactor: o.record.Redactor, InnerFailed: a.Failed && nested.AnyFailed(p.RunDir), Errors: o.command.Streams.Errors(),
+	}
+	explained := o.guard(func() {
+		why = o.explain(ctx, in)
+		if !a.Failed && a.Mode == report.Hosted && a.Inv.Has(args.Previews) {
+			why.Findings = append(why.Findings, preflight.Recheck(ctx, p.Preflight(), explain.Configured(a), o.record.Findings)...)
 		}
 	})
-	if !explained && res.failed && len(res.findings) == 0 {
-		res.findings = unexplained(e, res.Code)
+	if !explained && a.Failed {
+		why.Findings = explain.Unexplained(in)
 	}
-	guard(r.streams.notes, func() { r.endTrail(e, res) })
-	return res, err
-}
-
-// connect leads the command's output past the observers, and reports whether it could.
-func (e *execution) connect(cmd *child.Command) bool {
-	s := e.streams
-	if stdin, _ := s.stdin.(*os.File); e.inv.Has(args.EditsLines) && stdin != nil && environ.IsTerminal(stdin) {
-		// Its line editor needs the input and the output to be one terminal.
-		cmd.Stdout, cmd.Stderr = child.Output{Dest: s.stdout.Dest}, child.Output{Dest: s.stderr.Dest}
-		return false
-	}
-	observed := func(out child.Output, more ...io.Writer) child.Output {
-		scanner := diagnose.NewScanner()
-		e.scanners = append(e.scanners, scanner)
-		out.Via = newTee(out.Via, append(more, scanner, e.watcher.Output())...)
-		if e.trail != nil { // first, so that what has been shown is on record however tfwrap ends
-			out.Via = io.MultiWriter(newTee(io.Discard, e.trail.Output()), out.Via)
-		}
-		return out
-	}
-	if s.merged {
-		cmd.Stdout = observed(s.stdout, &e.tail)
-	} else {
-		cmd.Stdout, cmd.Stderr = observed(s.stdout), observed(s.stderr, &e.tail)
-	}
-	return true
-}
-
-// arrangeProviders hosts the providers if that is safe, and otherwise listens to their log.
-func (r *run) arrangeProviders(ctx context.Context, e *execution, cmd *child.Command, res *result) {
-	p := r.project
-	if e.inv.Has(args.RunsProgram) {
-		res.modeReason = "another program runs Terraform"
-		return
-	}
-	if !e.inv.Has(args.StartsProviders) {
-		res.modeReason = "the command starts no provider"
-		return
-	}
-	if res.modeReason = e.direct; e.direct == "" {
-		hosted, err := providerhost.Start(ctx, providerhost.Options{
-			Env: e.env, Cwd: p.Cwd, Dir: p.Dir, DataDir: p.DataDir, RunDir: p.RunDir, Memo: p.Home.Memo(),
-			Inv: e.inv, CLI: p.CLI, Module: p.Module, Policy: p.Operator.Policy, Events: e.watcher.Observe,
-			Ledger: e.ledger, StartFirst: e.startFirst,
+	if o.trail != nil {
+		o.guard(func() {
+			ending := recovery.Ending{
+				Failed: a.Failed, Killed: a.Failed && crash.Died(a.Code, a.Signal, why.Findings), Orphans: why.MaybeOrphaned, Apply: why.Apply,
+			}
+			why.Findings = o.record.EndTrail(o.trail, ending, why.Findings, a.Inv.Chdir, p.Dir)
 		})
-		if err == nil {
-			e.host, cmd.Env = hosted, hosted.Env()
-			res.mode, res.modeReason = report.Hosted, "the command changes nothing, and every provider is locked and verified"
-			return
-		}
-		res.modeReason = err.Error()
 	}
-	if env, fifo, err := e.watcher.Tap(e.env); err == nil {
-		cmd.Env, cmd.Aftercare.FIFO = env, fifo
-	}
-}
-
-// heldLocks are those that must stay held if Terraform outlives tfwrap.
-func (r *run) heldLocks() []*os.File {
-	locks := slices.Concat(r.runner.Store.Leases(), r.record.entry.Leases())
-	if r.turn != nil {
-		locks = append(locks, r.turn.File)
-	}
-	return locks
-}
-
-// supervise keeps the journal up to date and enforces the time limit, until the command has ended.
-func (r *run) supervise(ctx context.Context, e *execution, pid int, ended <-chan struct{}, res *result) {
-	e.watcher.Follow(pid)
-	progress := r.record.follow(e.inv.Command, res.mode, pid)
-	ticker := time.NewTicker(recordEvery)
-	defer ticker.Stop()
-	var limit <-chan time.Time
-	if !e.deadline.IsZero() {
-		limit = time.After(time.Until(e.deadline))
-	}
-	for interrupted := ctx.Done(); ; {
-		select {
-		case <-ended:
-			return
-		case <-ticker.C:
-			progress(e.watcher.Snapshot())
-		case <-interrupted:
-			e.waiting, interrupted = e.watcher.Waiting(), nil
-		case <-limit:
-			limit = nil
-			if ctx.Err() != nil { // it is stopping already, and a second signal would abort it
-				continue
-			}
-			if !res.timedOut {
-				e.waiting, res.timedOut = e.watcher.Waiting(), true
-				if e.inv.Has(args.Abortable) {
-					limit = time.After(readGrace)
-				}
-			}
-			r.relay.Interrupt()
-		}
-	}
+	return why
 }

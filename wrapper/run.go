@@ -3,15 +3,26 @@ package wrapper
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/tfwrap/tfwrap/internal/atlantis"
+	"github.com/tfwrap/tfwrap/internal/config"
+	"github.com/tfwrap/tfwrap/internal/execute"
 	"github.com/tfwrap/tfwrap/internal/execute/child"
 	"github.com/tfwrap/tfwrap/internal/execute/nested"
+	"github.com/tfwrap/tfwrap/internal/explain"
 	"github.com/tfwrap/tfwrap/internal/explain/diagnose"
 	"github.com/tfwrap/tfwrap/internal/prepare"
+	"github.com/tfwrap/tfwrap/internal/prepare/preflight"
+	"github.com/tfwrap/tfwrap/internal/publish"
+	"github.com/tfwrap/tfwrap/internal/publish/delivery"
+	"github.com/tfwrap/tfwrap/internal/record"
+	"github.com/tfwrap/tfwrap/internal/record/journal"
+	"github.com/tfwrap/tfwrap/internal/record/outcome"
+	"github.com/tfwrap/tfwrap/internal/record/recovery"
+	"github.com/tfwrap/tfwrap/internal/record/redact"
 	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/internal/sys/environ"
 	"github.com/tfwrap/tfwrap/internal/sys/filelock"
@@ -19,115 +30,276 @@ import (
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
 )
 
-// execCommand is the command of a run that Exec makes.
-const execCommand = "exec"
-
-// errFailed ends a run whose exit code and findings are in the report already.
-var errFailed = errors.New("failed")
-
-// run is the state of one run.
+// run is one run, and what is known of it from its start.
 type run struct {
+	prepare.Place
 	options Options
-	env     environ.Env
-	cwd     string
-	inv     args.Invocation
-	streams streams
-	relay   *child.Relay
-
-	job   *atlantis.Job  // nil outside Atlantis
+	// typed is the command as it was given. A step adds to it.
+	typed args.Invocation
 	step  *atlantis.Step // nil unless the run replaces a built-in step
 	outer nested.Outer   // "" unless the run is beneath another
 
-	// Preparation sets these one by one, so a run that fails early lacks the later ones.
-	runner  *prepare.Runner
-	turn    *filelock.Lock
-	project *prepare.Project
-	// backend keeps other runs from changing the directory's backend.
-	backend *filelock.Lock
-	// backendChosen says that the workflow's own init step has just set up the backend.
-	backendChosen bool
-	// initAdvice is the init that a person must run first.
-	initAdvice *report.Failure
+	streams    execute.Streams
+	stepOutput *atlantis.Output
+	terminal   *publish.Terminal
+	relay      *child.Relay
+	journal    *journal.Journal // nil for a run that is not kept
+	record     *record.Run
+	// noTarget is why the report cannot go to the pull request that the environment names.
+	noTarget error
+	// turn keeps Atlantis's other runs out of the directory. It may be nil.
+	turn *filelock.Lock
 
-	record   *record
-	diagnose func(...*diagnose.Scanner) []report.Finding
+	explain func(context.Context, explain.Input) outcome.Explanation
 }
 
-func newRun(options Options, otherProgram bool) *run {
-	r := &run{options: options, diagnose: diagnose.Findings}
-	r.cwd, _ = filepath.Abs(options.Dir)
-	r.outer, r.env = nested.Join(options.Env)
-	r.job = atlantis.Detect(r.env)
-	if otherProgram {
-		r.inv = args.Invocation{Command: execCommand, Args: options.Args}
-		r.inv.Flags = args.Parse(options.Args, r.env).Flags // for secrets, and for -detailed-exitcode
-	} else {
-		r.inv = args.Parse(options.Args, r.env)
+func newRun(options Options, parse func([]string, environ.Env) args.Invocation) *run {
+	cwd, _ := filepath.Abs(options.Dir)
+	outer, env := nested.Join(options.Env)
+	r := &run{Place: prepare.Locate(env, cwd), options: options, typed: parse(options.Args, env), outer: outer, explain: explain.Explain}
+	dir := r.typed.Dir(cwd)
+	r.streams = execute.NewStreams(options.Stdin, options.Stdout, options.Stderr)
+	if options.Shim == "" && outer == "" {
+		r.step = r.Job.Step(r.typed, dir)
 	}
-	if options.Shim == "" && r.outer == "" {
-		r.step = r.job.Step(r.inv, r.inv.Dir(r.cwd))
+	if r.step != nil {
+		// Atlantis shuffles the lines of two pipes, and leaves stdin open for a prompt to hang on.
+		stdout := r.streams.Stdout.Dest
+		r.Env, r.stepOutput = r.step.Env(env), r.step.Output(stdout)
+		r.streams = execute.Merged(stdout, r.stepOutput)
+		r.streams.Notes = stdout
 	}
-	r.streams = newStreams(options, r.step)
-	r.record = newRecord(r)
+	r.terminal = &publish.Terminal{
+		Dest: r.streams.Notes, Parsed: options.Shim != "" && !r.typed.Has(args.ForPeople),
+		Text: report.Text{Colour: r.onTerminal() && env.WantsColour() && !r.typed.Bool("no-color")},
+	}
+	if outer == "" && !r.typed.Informational() && !r.probing() {
+		r.journal = journal.Open(r.Home.Journal())
+	}
+	var pull report.PullRequest
+	pull, r.noTarget = delivery.Target(env, dir)
+	r.record = record.New(env, r.typed, r.Identify(dir), pull, r.journal)
 	return r
 }
 
+// main is the whole run: prepare, execute, explain, publish.
 func (r *run) main(parent context.Context) int {
 	ctx, relay := child.Listen(parent)
 	r.relay = relay
 	defer relay.Close()
-	defer r.close()
+	defer r.record.Close()
 
-	err := r.prepare(ctx)
+	runner, err := r.OpenRunner(prepare.Caller{Self: r.options.Tfwrap, ShimName: r.options.Shim, Stderr: r.options.Stderr})
+	if err != nil {
+		r.end(err)
+		return r.publish(ctx, config.Operator{})
+	}
+	defer runner.Close()
+	if r.outer == "" && !r.typed.Informational() {
+		r.turn = runner.TakeTurn(ctx, r.typed.Dir(r.Cwd), r.progress)
+		defer r.turn.Release()
+	}
+	dir, err := r.open(runner)
+	if err != nil {
+		r.end(err)
+		return r.publish(ctx, runner.Operator)
+	}
+	defer r.close(dir)
+
+	project, err := r.prepare(ctx, dir)
+	defer project.BackendLock.Release()
 	if err == nil {
-		err = r.execute(ctx)
-		r.adviseInit()
+		err = r.execute(ctx, project)
 	}
-	err = errors.Join(err, r.endStep(err != nil))
-	if err != nil && !errors.Is(err, errFailed) {
-		r.failOnOwnError(err)
-	}
-	guard(r.streams.notes, func() { r.publish(context.WithoutCancel(ctx)) })
-	return r.record.ExitCode
+	r.end(err)
+	r.guard(func() { r.gather(project.Project) })
+	return r.publish(ctx, runner.Operator)
 }
 
-// endStep does what a built-in step does once Terraform has ended.
-func (r *run) endStep(failed bool) error {
-	if r.step == nil {
-		return nil
+// open reads the directory, and begins the journal's entry.
+func (r *run) open(runner *prepare.Runner) (prepare.Directory, error) {
+	inv := r.typed
+	if r.step != nil {
+		argv, err := r.step.Args()
+		if err != nil {
+			return prepare.Directory{}, err
+		}
+		inv = args.Parse(argv, r.Env)
+		r.record.Learn(inv, nil, r.Env)
 	}
-	if err := r.streams.step.End(failed); err != nil || failed {
-		return err
+	dir, err := runner.Open(inv)
+	if err == nil {
+		dir.Env = nested.Offer(dir.Env, dir.RunDir)
+		r.record.Learn(inv, dir.Module, r.Env)
+		r.guard(func() { r.record.Begin(dir.RunDir) })
 	}
-	if err := r.step.Succeeded(); err != nil { // the apply is done, and must not be called a failure
-		r.note("the plan file could not be removed: %v", err)
+	return dir, err
+}
+
+func (r *run) close(dir prepare.Directory) {
+	if r.record.Failed || len(r.record.Findings) > 0 {
+		proc.SweepSockets(proc.SocketDir(dir.Env), r.record.Started)
+	}
+	_ = dir.Close()
+}
+
+// prepare does all that comes before the user's command. After an error the project is as far as it came.
+func (r *run) prepare(ctx context.Context, dir prepare.Directory) (p prepare.Initialised, err error) {
+	if dir.Inv.Has(args.RunsProgram) {
+		p.Ready, err = dir.ForProgram(ctx)
+		r.record.Learn(p.Inv, p.Module, r.Env)
+		return p, err
+	}
+	if p.Project, err = dir.WithCLI(ctx); err != nil {
+		return p, err
+	}
+	if r.learn(p.Project); p.Inv.Has(args.Standalone) {
+		return p, nil
+	}
+	p, err = prepare.Initialiser{
+		Step: r.step, Nested: r.outer != "", Run: r.quietly, Progress: r.progress, Warn: r.record.Add,
+	}.Initialise(ctx, p.Project)
+	if r.learn(p.Project); err != nil || !p.Inv.Has(args.Plans) {
+		return p, err
+	}
+	return p, r.preflight(ctx, p.Ready)
+}
+
+// learn tells the record of the project's CLI and configuration, which an init may change.
+func (r *run) learn(p prepare.Project) {
+	r.record.CLI = report.CLI{Name: p.CLI.Name, Version: p.CLI.Version.String()}
+	r.record.Learn(p.Inv, p.Module, r.Env)
+}
+
+// preflight looks for what would fail at apply. Only the operator's policy makes that an error.
+func (r *run) preflight(ctx context.Context, p prepare.Ready) error {
+	var findings []report.Finding
+	r.guard(func() { findings = preflight.Check(ctx, p.Preflight()) })
+	if r.record.Findings = append(r.record.Findings, findings...); report.HasError(findings) {
+		return r.record.Fail(1)
+	}
+	if p.Inv.Has(args.Applies) && r.onTerminal() { // before the question, while the answer can still be no
+		r.terminal.Show(r.record.Redactor.Report(report.Report{Findings: findings}))
 	}
 	return nil
 }
 
-// failOnOwnError records a failure that is not Terraform's.
-func (r *run) failOnOwnError(err error) {
-	finding, code := diagnose.OwnFailure(err), 1
-	if signal := r.relay.Received(); signal != nil {
-		finding, code = interrupted(signal, "tfwrap was still preparing, and Terraform had not started."), child.ExitCode(signal)
-	} else if r.inv.Has(args.RunsProgram) && errors.Is(err, os.ErrNotExist) {
-		code = 127 // as a shell would
+// execute runs the user's command. Each attempt is explained by an observer.
+func (r *run) execute(ctx context.Context, p prepare.Initialised) error {
+	res, err := r.executor(p.Ready).Run(ctx, p.Inv, r.streams)
+	if err != nil {
+		return err
 	}
-	r.record.ExitCode, r.record.Failed = code, true
-	r.record.Findings = slices.Insert([]report.Finding(r.record.Findings), 0, finding)
+	if r.step != nil && atlantis.RefusedToSavePlan(res.Findings) {
+		res.Findings = []report.Finding{diagnose.OwnFailure(atlantis.ErrRemoteOperations())}
+	}
+	for i, f := range res.Findings {
+		switch {
+		case f.Cause == report.CoreVersion && i == 0 && p.CLI.Note != "":
+			res.Findings[i].Evidence = append(f.Evidence, "tfwrap could not install a better one: "+p.CLI.Note)
+		case f.Cause == report.InitRequired && p.Advice != nil:
+			res.Findings[i] = diagnose.OwnFailure(p.Advice)
+		}
+	}
+	r.record.Mode, r.record.ModeReason, r.record.Attempts = res.Mode, res.ModeReason, res.Attempts
+	return r.adopt(res)
 }
 
-func (r *run) close() {
-	if r.project != nil {
-		if r.record.Failed || len(r.record.Findings) > 0 {
-			proc.SweepSockets(proc.SocketDir(r.project.Env), r.record.Started)
+// adopt makes a command's result the run's, and returns record.ErrFailed if it is a failure.
+func (r *run) adopt(res execute.Result) error {
+	rec := r.record
+	rec.ExitCode, rec.Findings = res.Code, preflight.Settle(res.Findings, rec.Findings)
+	rec.MaybeOrphaned, rec.Apply = res.MaybeOrphaned, res.Apply
+	if res.Failed {
+		return rec.Fail(res.Code)
+	}
+	return nil
+}
+
+// end does what a built-in step does once Terraform has ended, and records a failure that is not Terraform's.
+func (r *run) end(err error) {
+	if r.step != nil {
+		if err = errors.Join(err, r.stepOutput.End(err != nil)); err == nil {
+			if err := r.step.Succeeded(); err != nil { // the apply is done, and must not be called a failure
+				r.note("the plan file could not be removed: " + err.Error())
+			}
 		}
-		_ = r.project.Close()
 	}
-	r.backend.Release()
-	r.turn.Release()
-	if r.runner != nil {
-		_ = r.runner.Close()
+	switch signal := r.relay.Received(); {
+	case err == nil || errors.Is(err, record.ErrFailed):
+	case signal != nil:
+		_ = r.record.Fail(child.ExitCode(signal), explain.Interrupted(signal, "tfwrap was still preparing, and Terraform had not started."))
+	case r.typed.Has(args.RunsProgram) && errors.Is(err, os.ErrNotExist):
+		_ = r.record.Fail(127, diagnose.OwnFailure(err)) // as a shell would
+	default:
+		_ = r.record.Fail(1, diagnose.OwnFailure(err))
 	}
-	_ = r.record.entry.Close() // last, so that what a kill leaves behind is still on record
+}
+
+// gather adds what the store, the runs beneath this one and the open items have to say.
+func (r *run) gather(p prepare.Project) {
+	r.record.Store = p.Store.Use()
+	inner := nested.Collect(p.RunDir)
+	nested.Merge(&r.record.Report, inner)
+	r.record.ConcludeItems(recovery.Open(p.Home), p.Inv, p.State, inner, r.outer == "")
+}
+
+// publish takes the report through redaction to the journal, the terminal and the pull request, and returns the exit code.
+func (r *run) publish(ctx context.Context, operator config.Operator) int {
+	r.guard(func() {
+		if r.probing() || r.options.Shim != "" && atlantis.RefusedToSavePlan(r.record.Findings) {
+			r.record.Findings = nil
+		}
+		final := r.record.Finish()
+		if r.outer != "" && r.outer.HandOver(final) == nil {
+			return
+		}
+		r.record.Keep(final)
+		if path := r.Env.Get("TFWRAP_REPORT"); path != "" {
+			if err := publish.File(r.Env.Abs(r.Cwd, path), final); err != nil {
+				r.note("TFWRAP_REPORT: " + err.Error())
+			}
+		}
+		if r.terminal.Show(final); r.journal != nil {
+			r.deliver(context.WithoutCancel(ctx), operator, final)
+		}
+	})
+	return r.record.ExitCode
+}
+
+// deliver posts the report, together with those of runs that died before they could.
+func (r *run) deliver(ctx context.Context, operator config.Operator, final redact.Report) {
+	publisher := delivery.Publisher{Env: r.Env, Home: r.Home, Operator: operator}
+	_, _ = r.journal.Reap(publisher.Enqueue)
+	_ = r.journal.Trim(operator.Journal)
+	if !publish.Newsworthy(final.View(), r.record.Unplanned) {
+		return
+	}
+	if r.noTarget != nil {
+		r.note("nothing is posted: " + r.noTarget.Error())
+	}
+	if err := publisher.Publish(ctx, final); err != nil {
+		r.note(err.Error())
+	}
+}
+
+// probing reports whether the run only answers a question of Atlantis's or Terragrunt's.
+func (r *run) probing() bool { return r.options.Shim != "" && r.typed.Has(args.Probes) }
+
+func (r *run) onTerminal() bool { return environ.IsTerminal(r.streams.Stderr.Dest) }
+
+func (r *run) guard(part func()) bool { return execute.Guard(r.streams.Notes, part) }
+
+// note says something that is not part of the report, unless a program may be parsing the output.
+func (r *run) note(text string) {
+	if !r.terminal.Parsed {
+		fmt.Fprintln(r.streams.Notes, "tfwrap:", r.record.Redactor.String(text))
+	}
+}
+
+// progress tells a person at a terminal why nothing is happening.
+func (r *run) progress(what string) {
+	if r.onTerminal() {
+		r.note(what)
+	}
 }

@@ -5,6 +5,8 @@ package wrapper
 import (
 	"context"
 	"io"
+
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
 )
 
 // Options describe a run as os/exec would describe the bare command.
@@ -33,11 +35,11 @@ type Options struct {
 // While it lasts, Run catches SIGINT, SIGTERM and SIGHUP, and sees to it that Terraform gets each
 // once. The end of ctx interrupts Terraform in the same way. Run waits for Terraform in either case.
 func Run(ctx context.Context, options Options) int {
-	return newRun(options, false).main(ctx)
+	return newRun(options, args.Parse).main(ctx)
 }
 
 // Exec is Run for another program, such as Terragrunt, whose name is Args[0]. The Terraform calls
 // that the program makes join the run.
 func Exec(ctx context.Context, options Options) int {
-	return newRun(options, true).main(ctx)
+	return newRun(options, args.ParseProgram).main(ctx)
 }

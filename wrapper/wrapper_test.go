@@ -5,8 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tfwrap/tfwrap/internal/explain/diagnose"
+	"github.com/tfwrap/tfwrap/internal/explain"
+	"github.com/tfwrap/tfwrap/internal/record/outcome"
 	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
 	"github.com/tfwrap/tfwrap/internal/test/faulty"
 	"github.com/tfwrap/tfwrap/internal/test/testenv"
 )
@@ -50,28 +52,13 @@ func TestAPanicInDiagnosisLeavesTerraformsResult(t *testing.T) {
 	bare := s.Bare("plan").Want(1)
 
 	var stdout, stderr strings.Builder
-	r := newRun(Options{Args: []string{"plan"}, Env: s.Env, Dir: s.Dir, Stdout: &stdout, Stderr: &stderr}, false)
-	r.diagnose = func(...*diagnose.Scanner) []report.Finding { panic("a bug") }
+	r := newRun(Options{Args: []string{"plan"}, Env: s.Env, Dir: s.Dir, Stdout: &stdout, Stderr: &stderr}, args.Parse)
+	r.explain = func(context.Context, explain.Input) outcome.Explanation { panic("a bug") }
 	if code := r.main(t.Context()); code != bare.Code || stdout.String() != bare.Stdout {
 		t.Errorf("exit code %d, stdout %q", code, &stdout)
 	}
 	testenv.Contains(t, stderr.String(), bare.Stderr, "does not affect Terraform's result: a bug")
 	if findings := s.Report().Findings; len(findings) != 1 || findings[0].Cause != report.Unknown {
 		t.Errorf("findings: %+v", findings)
-	}
-}
-
-type panickingWriter struct{}
-
-func (panickingWriter) Write([]byte) (int, error) { panic("a bug") }
-
-func TestAnObserverThatPanicsLosesNoOutput(t *testing.T) {
-	var dest, other strings.Builder
-	output := newTee(&dest, panickingWriter{}, &other)
-	for _, part := range []string{"a", "b"} {
-		_, _ = output.Write([]byte(part))
-	}
-	if dest.String() != "ab" || other.String() != "ab" {
-		t.Errorf("got %q and %q", &dest, &other)
 	}
 }

@@ -65,9 +65,9 @@ func (j *Job) readDir() {
 
 // DataDir returns the server's data directory, or "". It is known outside a job too, where the
 // server's variable is set, so that `tfwrap runs` in the container finds the same journal.
-func DataDir(env environ.Env) string {
-	if job := Detect(env); job != nil && job.dataDir != "" {
-		return job.dataDir
+func (j *Job) DataDir(env environ.Env) string {
+	if j != nil && j.dataDir != "" {
+		return j.dataDir
 	}
 	if dir := env.Get("ATLANTIS_DATA_DIR"); filepath.IsAbs(dir) {
 		return dir

@@ -136,20 +136,12 @@ func (s *Step) checkApply(inv args.Invocation) error {
 	return nil
 }
 
-// Workspace returns the workspace to select first, or "" where the built-in step selects none.
-func (s *Step) Workspace() string {
-	if s.Inits() {
-		return s.job.Workspace
-	}
-	return ""
-}
-
 // Job returns what the steps of one project have in common at one commit, fit for a file's name.
 func (s *Step) Job() string {
 	return fmt.Sprintf("%.12x", sha256.Sum256(fmt.Appendf(nil, "%q", []string{s.job.Project, s.job.Workspace, s.job.planFile, s.job.commit})))
 }
 
-// Inits reports whether the built-in steps run init before this command.
+// Inits reports whether the built-in steps run init, and select the workspace, before this command.
 func (s *Step) Inits() bool { return s.inits }
 
 // RemoveOldPlan comes before a plan. Older servers would apply the last plan after this one had failed.

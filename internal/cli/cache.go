@@ -10,7 +10,6 @@ import (
 
 	"github.com/tfwrap/tfwrap/internal/config"
 	"github.com/tfwrap/tfwrap/internal/install/store"
-	"github.com/tfwrap/tfwrap/internal/prepare"
 	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/internal/sys/disk"
 )
@@ -24,7 +23,7 @@ func (a *app) cacheCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) store() *store.Store { return store.Open(prepare.Home(a.env, a.cwd).Store()) }
+func (a *app) store() *store.Store { return store.Open(a.place().Home.Store()) }
 
 func (a *app) cacheListCommand() *cobra.Command {
 	var asJSON bool
@@ -40,7 +39,7 @@ func (a *app) cacheListCommand() *cobra.Command {
 			case len(entries) > 0:
 				err = a.packageTable(entries)
 			}
-			fmt.Fprintf(a.stderr, "tfwrap: %s holds %s\n", prepare.Home(a.env, a.cwd).Store(), packages(entries))
+			fmt.Fprintf(a.stderr, "tfwrap: %s holds %s\n", a.place().Home.Store(), packages(entries))
 			return err
 		},
 	}

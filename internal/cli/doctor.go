@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfwrap/tfwrap/internal/cli/doctor"
-	"github.com/tfwrap/tfwrap/internal/prepare"
 	"github.com/tfwrap/tfwrap/internal/publish/delivery"
 	"github.com/tfwrap/tfwrap/internal/record/redact"
 	"github.com/tfwrap/tfwrap/internal/record/report"
@@ -23,12 +22,11 @@ exits with 1 if a finding is an error.`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			inv := a.invocation(append([]string{"plan"}, variableOptions(vars, varFiles)...)...)
 			var result doctor.Result
-			runner, err := prepare.OpenRunner(a.env, a.cwd, a.stderr)
+			runner, err := a.openRunner()
 			if err != nil {
 				result = doctor.Failed(err, redact.New(a.env, inv))
 			} else {
 				defer runner.Close()
-				runner.Self = self()
 				result = doctor.Examine(cmd.Context(), runner, inv)
 				if len(result.Closed) > 0 { // what cannot be posted now waits in the outbox
 					_ = delivery.Publisher{Env: a.env, Home: runner.Home, Operator: runner.Operator}.Settle(cmd.Context(), result.Closed)

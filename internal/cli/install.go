@@ -35,7 +35,7 @@ need no download. It changes nothing in DIR, and fetches no modules.
 	job.first = func(ctx context.Context, runner *prepare.Runner) error {
 		return prefetch.InstallOperator(ctx, runner, a.stderr)
 	}
-	job.each = func(ctx context.Context, p *prepare.Project) ([]string, error) {
+	job.each = func(ctx context.Context, p prepare.Directory) ([]string, error) {
 		ready, err := prefetch.Install(ctx, p)
 		if err != nil || len(ready) == 0 {
 			return nil, err
@@ -51,7 +51,7 @@ type pinJob struct {
 	recursive bool
 	// first, if set, comes before the projects. each returns the lines that say what it did.
 	first func(context.Context, *prepare.Runner) error
-	each  func(context.Context, *prepare.Project) ([]string, error)
+	each  func(context.Context, prepare.Directory) ([]string, error)
 	// idle is said when no project gave a line.
 	idle string
 }
@@ -66,7 +66,7 @@ func (j *pinJob) bind(cmd *cobra.Command) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		runner, err := prepare.OpenRunner(j.env, j.cwd, j.stderr)
+		runner, err := j.openRunner()
 		if err != nil {
 			return err
 		}
@@ -126,7 +126,7 @@ func (j *pinJob) run(ctx context.Context, runner *prepare.Runner, dirs []string)
 }
 
 func (j *pinJob) project(ctx context.Context, runner *prepare.Runner, dir string) ([]string, error) {
-	p, err := runner.Project(args.Parse([]string{"-chdir=" + dir, "init"}, j.env))
+	p, err := runner.Open(args.Parse([]string{"-chdir=" + dir, "init"}, j.env))
 	if err != nil {
 		return nil, err
 	}

@@ -30,7 +30,7 @@ in .terraform.lock.hcl. It changes no version, and no checksum that is recorded.
 	_ = cmd.RegisterFlagCompletionFunc("platform", cobra.FixedCompletions(config.Platforms(), cobra.ShellCompDirectiveNoFileComp))
 
 	job := pinJob{app: a, idle: "no checksum was missing"}
-	job.each = func(ctx context.Context, p *prepare.Project) (lines []string, err error) {
+	job.each = func(ctx context.Context, p prepare.Directory) (lines []string, err error) {
 		changed, err := prefetch.Lock(ctx, p, platforms)
 		for _, file := range changed {
 			lines = append(lines, "updated "+a.shown(file))

@@ -97,25 +97,24 @@ func (a *app) recovering(do func(context.Context, *recoverer, string) error) fun
 		if len(args) > 0 && args[0] == "" {
 			return errors.New("the ID is empty; `tfwrap recover` lists the items")
 		}
-		runner, err := prepare.OpenRunner(a.env, a.cwd, a.stderr)
+		runner, err := a.openRunner()
 		if err != nil {
 			return err
 		}
 		defer runner.Close()
-		runner.Self = self()
 		r := &recoverer{
 			app: a, runner: runner, store: recovery.Open(runner.Home),
 			publisher: delivery.Publisher{Env: a.env, Home: runner.Home, Operator: runner.Operator},
 		}
 		_, err = a.journal().Reap(r.publisher.Enqueue)
 		r.warn(err)
-		project, err := runner.Project(a.invocation("plan"))
+		project, err := runner.Open(a.invocation("plan"))
 		if err != nil {
 			return err
 		}
 		defer project.Close()
 		if r.configured = !project.Module.Empty; r.configured || project.IsUnit() {
-			command := project.StateCommand(project.Inv)
+			command := prepare.Project{Directory: project}.StateCommand(project.Inv) // the items need no CLI
 			r.here = &command.Backend.Location
 			r.notKept = r.store.Adopt(command)
 		}
@@ -186,13 +185,13 @@ func (r *recoverer) push(ctx context.Context, id string, variables []string, con
 var errNoProject = errors.New("nothing was pushed: there is no configuration here, and the directory of the apply is gone")
 
 // readyProject gives a project its CLI, its tools and tfwrap's usual init, by running inv, which changes nothing.
-func (r *recoverer) readyProject(ctx context.Context, inv args.Invocation) (*prepare.Project, error) {
-	project, err := r.runner.Project(inv)
+func (r *recoverer) readyProject(ctx context.Context, inv args.Invocation) (ready prepare.Ready, err error) {
+	dir, err := r.runner.Open(inv)
 	if err != nil {
-		return nil, err
+		return ready, err
 	}
-	if project.Module.Empty {
-		return nil, errors.Join(errNoProject, project.Close())
+	if dir.Module.Empty {
+		return ready, errors.Join(errNoProject, dir.Close())
 	}
 	options := r.options(inv.Args)
 	options.Env, options.Stdin, options.Stdout = r.env.Without("TFWRAP_REPORT", "TFWRAP_PR"), nil, io.Discard
@@ -201,12 +200,12 @@ func (r *recoverer) readyProject(ctx context.Context, inv args.Invocation) (*pre
 	if wrapper.Run(ctx, options) != 0 { // that may be only the selected workspace's, so the push decides
 		_, _ = io.WriteString(r.stderr, complaint.String())
 	}
-	project.LoadModule()
-	if err = project.ResolveCLI(ctx); err == nil {
-		err = project.SupplyTools(ctx)
+	project, err := prepare.Project{Directory: dir}.Reloaded().WithCLI(ctx)
+	if err == nil {
+		ready, err = project.WithTools(ctx)
 	}
 	if err != nil {
-		return nil, errors.Join(err, project.Close())
+		err = errors.Join(err, dir.Close())
 	}
-	return project, nil
+	return ready, err
 }

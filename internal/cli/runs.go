@@ -8,7 +8,6 @@ import (
 
 	"github.com/tfwrap/tfwrap/internal/cli/bundle"
 	"github.com/tfwrap/tfwrap/internal/cli/history"
-	"github.com/tfwrap/tfwrap/internal/prepare"
 	"github.com/tfwrap/tfwrap/internal/record/journal"
 	"github.com/tfwrap/tfwrap/internal/record/recovery"
 	"github.com/tfwrap/tfwrap/internal/record/report"
@@ -70,7 +69,7 @@ func (f runsFlags) check(args []string) error {
 }
 
 func (a *app) journal() *journal.Journal {
-	return journal.Open(prepare.Home(a.env, a.cwd).Journal())
+	return journal.Open(a.place().Home.Journal())
 }
 
 func (a *app) showRun(args []string, flags runsFlags) error {
@@ -81,7 +80,7 @@ func (a *app) showRun(args []string, flags runsFlags) error {
 	case flags.json:
 		return report.WriteJSON(a.stdout, history.NewDocument(entry))
 	case !flags.bundle:
-		return history.Describe(a.stdout, entry, recovery.Open(prepare.Home(a.env, a.cwd)).Items, a.text(a.stdout))
+		return history.Describe(a.stdout, entry, recovery.Open(a.place().Home).Items, a.text(a.stdout))
 	case entry.Status == journal.Running:
 		return fmt.Errorf("run %s has not ended, so it has no evidence yet", entry.Report.ID)
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tfwrap/tfwrap/internal/prepare"
 	"github.com/tfwrap/tfwrap/internal/prepare/shim"
 )
 
@@ -35,7 +34,7 @@ on PATH gets a link too, and --pin adds one for a version that tfwrap is to inst
 				asked = append(asked, name)
 			}
 			dir := a.env.Abs(a.cwd, args[0])
-			names := shim.Names(prepare.LocalRequest(a.env, a.cwd, a.cwd, ""), dir, asked)
+			names := shim.Names(a.place().LocalRequest(a.cwd, ""), dir, asked)
 			if err := shim.Install(self(), dir, names); err != nil {
 				return err
 			}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"io"
 	"time"
 
 	"github.com/tfwrap/tfwrap/internal/install/binary"
@@ -27,13 +26,12 @@ func (a *app) answerVersion(ctx context.Context, argv []string, shimName string)
 		return false, nil
 	}
 	// The run that follows reports whatever is wrong with tfwrap's files.
-	runner, err := prepare.OpenRunner(a.env, a.cwd, io.Discard)
+	runner, err := a.place().OpenRunner(prepare.Caller{ShimName: shimName})
 	if err != nil {
 		return false, nil
 	}
 	defer runner.Close()
-	runner.ShimName = shimName
-	project, err := runner.Project(inv)
+	project, err := runner.Open(inv)
 	if err != nil {
 		return false, nil
 	}

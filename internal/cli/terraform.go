@@ -19,7 +19,7 @@ import (
 // terraform runs a command of Terraform's. shimName is the CLI's name if tfwrap was called by it.
 func (a *app) terraform(ctx context.Context, argv []string, shimName string) error {
 	if a.off() {
-		path, err := prepare.LocalCLI(ctx, a.env, a.cwd, args.Parse(argv, nil), shimName)
+		path, err := a.place().LocalCLI(ctx, args.Parse(argv, nil), shimName)
 		if err != nil {
 			return err
 		}
@@ -33,6 +33,12 @@ func (a *app) terraform(ctx context.Context, argv []string, shimName string) err
 	options := a.options(argv)
 	options.Shim = shimName
 	return exitWith(wrapper.Run(ctx, options))
+}
+
+func (a *app) place() prepare.Place { return prepare.Locate(a.env, a.cwd) }
+
+func (a *app) openRunner() (*prepare.Runner, error) {
+	return a.place().OpenRunner(prepare.Caller{Self: self(), Stderr: a.stderr})
 }
 
 func (a *app) options(args []string) wrapper.Options {
@@ -98,7 +104,7 @@ func completeRoot(root *cobra.Command, _ []string, begun string) ([]cobra.Comple
 
 // completeByCLI asks the CLI, which knows its own options, subcommands and workspaces.
 func (a *app) completeByCLI(cmd *cobra.Command, args []string, begun string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	path, err := prepare.LocalCLI(cmd.Context(), a.env, a.cwd, a.invocation(), "")
+	path, err := a.place().LocalCLI(cmd.Context(), a.invocation(), "")
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveDefault
 	}

@@ -6,7 +6,6 @@ import (
 	"os/exec"
 
 	"github.com/tfwrap/tfwrap/internal/install/binary"
-	"github.com/tfwrap/tfwrap/internal/prepare"
 	"github.com/tfwrap/tfwrap/internal/prepare/shim/terragrunt"
 	"github.com/tfwrap/tfwrap/internal/terraform"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
@@ -22,7 +21,7 @@ func (a *app) forTerragrunt(ctx context.Context, link string, argv []string) err
 		}
 		return a.become(path, argv)
 	}
-	name, err := terragrunt.ShimName(prepare.LocalRequest(a.env, a.cwd, args.Parse(argv, nil).Dir(a.cwd), ""), link)
+	name, err := terragrunt.ShimName(a.place().LocalRequest(args.Parse(argv, nil).Dir(a.cwd), ""), link)
 	if err != nil {
 		return err
 	}
@@ -33,7 +32,7 @@ func (a *app) forTerragrunt(ctx context.Context, link string, argv []string) err
 // is pinned the answer is yes even if it cannot be had, since Terragrunt would go on with Terraform.
 // Without a pin, an OpenTofu that is present answers for itself.
 func (a *app) answerProbe(ctx context.Context, argv []string) error {
-	request := prepare.LocalRequest(a.env, a.cwd, a.cwd, "")
+	request := a.place().LocalRequest(a.cwd, "")
 	switch name, _, err := binary.Chosen(request); {
 	case name == terraform.Tofu, err != nil: // the next call reports a mistaken pin, where it is seen
 		return nil
@@ -42,7 +41,7 @@ func (a *app) answerProbe(ctx context.Context, argv []string) error {
 	case !binary.Present(request, terraform.Tofu):
 		return errors.New("tofu is not on PATH")
 	}
-	path, err := prepare.LocalCLI(ctx, a.env, a.cwd, args.Parse(argv, nil), terraform.Tofu)
+	path, err := a.place().LocalCLI(ctx, args.Parse(argv, nil), terraform.Tofu)
 	if err != nil {
 		return err
 	}

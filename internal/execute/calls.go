@@ -35,14 +35,14 @@ func callsOf(uses []module.Use) []policy.Call {
 	return calls
 }
 
-// BuiltInCalls returns the calls that Terraform answers itself, and that a host therefore never sees.
-func BuiltInCalls(module *module.Module) []policy.Call {
+// builtInCalls returns the calls that Terraform answers itself, and that a host therefore never sees.
+func builtInCalls(module *module.Module) []policy.Call {
 	return slices.DeleteFunc(callsOf(module.Uses()), func(call policy.Call) bool { return call.Provider != builtInProvider })
 }
 
-// ConfiguredCalls returns the calls that the blocks of a configuration ask for. A locked provider
+// configuredCalls returns the calls that the blocks of a configuration ask for. A locked provider
 // that serves no block may have resources in the state, whose types are not known.
-func ConfiguredCalls(module *module.Module, dir string) []policy.Call {
+func configuredCalls(module *module.Module, dir string) []policy.Call {
 	sources, err := lockedProviders(dir)
 	if err != nil {
 		return []policy.Call{unknownCall}
@@ -50,21 +50,21 @@ func ConfiguredCalls(module *module.Module, dir string) []policy.Call {
 	return withUnused(callsOf(module.Uses()), sources)
 }
 
-// Seen is what a direct attempt showed of itself.
-type Seen struct {
+// seenCalls is what a direct attempt showed of itself.
+type seenCalls struct {
 	// Providers are the sources of those that started, and ResourceTypes those that the progress named.
 	Providers, ResourceTypes []string
 }
 
-// PossibleCalls returns every call that a direct plan may have made.
-func PossibleCalls(module *module.Module, dir string, inv args.Invocation, seen Seen) []policy.Call {
+// possibleCalls returns every call that a direct plan may have made.
+func possibleCalls(module *module.Module, dir string, inv args.Invocation, seen seenCalls) []policy.Call {
 	sources, err := lockedProviders(dir)
 	if err != nil || inv.Bool("concise") { // that hides the refreshes
 		return []policy.Call{unknownCall}
 	}
 	sources = append(sources, seen.Providers...)
 	calls := withUnused(callsOf(slices.Concat(module.Uses(), module.FunctionUses())), sources)
-	if switchedOff(inv, "refresh") { // what is only in the state is then planned unseen
+	if inv.Off("refresh") { // what is only in the state is then planned unseen
 		calls = append(calls, withUnused(nil, sources)...)
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(seen.ResourceTypes))) {

@@ -47,7 +47,7 @@ func TestADirectPlanIsJudgedByAllThatItMayHaveRead(t *testing.T) {
 		}
 		inv := args.Parse(strings.Fields("plan "+tt.flags), nil)
 		module := module.Load(module.Options{Dir: dir, DataDir: filepath.Join(dir, ".terraform"), Inv: inv})
-		calls := PossibleCalls(module, dir, inv, Seen{ResourceTypes: strings.Fields(tt.inState)})
+		calls := possibleCalls(module, dir, inv, seenCalls{ResourceTypes: strings.Fields(tt.inState)})
 		if verdict := (policy.Policy{Repeatable: strings.Fields(tt.may)}).MayRepeatCalls(calls...); module.Incomplete || verdict.Allowed != tt.want {
 			t.Errorf("%s: %+v for %+v, with the faults %v", name, verdict, calls, module.Faults)
 		}
@@ -60,7 +60,7 @@ func TestOnlyKnownCommandLinesAreRepeated(t *testing.T) {
 		"plan -generate-config-out=x.tf": false, "plan -var-file=/dev/null": false, "plan -target-file=/dev/null": false,
 		"init -migrate-state": false, "init -force-copy": false, "init -from-module=x": false, "plan -something-new": false,
 	} {
-		if got := Repeatable(args.Parse(strings.Fields(line), nil), t.TempDir()); got != want {
+		if got := repeatableCommand(args.Parse(strings.Fields(line), nil), t.TempDir()); got != want {
 			t.Errorf("%s: %v", line, got)
 		}
 	}
@@ -74,7 +74,7 @@ func TestWhichLocksOutliveTheirProcess(t *testing.T) {
 	} {
 		dir := t.TempDir()
 		testenv.WriteFile(t, filepath.Join(dir, "terraform.tfstate"), `{"backend": {"type": `+backend+`}}`)
-		if LockOutlives(args.Parse([]string{"plan"}, nil), dir, nil) != want || LockOutlives(args.Parse([]string{"plan", "-lock=false"}, nil), dir, nil) {
+		if lockOutlives(args.Parse([]string{"plan"}, nil), dir, nil) != want || lockOutlives(args.Parse([]string{"plan", "-lock=false"}, nil), dir, nil) {
 			t.Errorf("%s: want %v, and false without locking", backend, want)
 		}
 	}

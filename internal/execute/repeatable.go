@@ -1,17 +1,14 @@
 package execute
 
 import (
-	"encoding/json"
-	"errors"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 
 	"github.com/tfwrap/tfwrap/internal/sys/environ"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
+	"github.com/tfwrap/tfwrap/internal/terraform/datadir"
 )
 
 // repeatableFlags are the options with which a command does the same a second time. Among the others
@@ -29,10 +26,9 @@ var commonFlags = []string{
 	"lock-timeout", "no-color", "var", "var-file",
 }
 
-// Repeatable reports whether a command line is an init or a plan that can be given twice.
-func Repeatable(inv args.Invocation, dir string) bool {
-	own, known := repeatableFlags[inv.Command]
-	if !known || inv.Informational() || len(inv.OneShotFiles(dir)) > 0 {
+// repeatableCommand reports whether a command line is an init or a plan that can be given twice.
+func repeatableCommand(inv args.Invocation, dir string) bool {
+	if !inv.Has(args.Retryable) || len(inv.OneShotFiles(dir)) > 0 {
 		return false
 	}
 	return !slices.ContainsFunc(inv.Flags, func(flag args.Flag) bool {
@@ -40,14 +36,14 @@ func Repeatable(inv args.Invocation, dir string) bool {
 			info, err := os.Stat(args.Resolve(dir, flag.Value))
 			return err != nil || !info.Mode().IsRegular()
 		}
-		return !slices.Contains(own, flag.Name) && !slices.Contains(commonFlags, flag.Name)
+		return !slices.Contains(repeatableFlags[inv.Command], flag.Name) && !slices.Contains(commonFlags, flag.Name)
 	})
 }
 
-// MayAsk reports whether the command could be given an answer to a question.
-func MayAsk(inv args.Invocation, env environ.Env, stdin io.Reader) bool {
+// mayAsk reports whether the command could be given an answer to a question.
+func mayAsk(inv args.Invocation, env environ.Env, stdin io.Reader) bool {
 	allowed, err := strconv.ParseBool(env.Get("TF_INPUT"))
-	if stdin == nil || switchedOff(inv, "input") || err == nil && !allowed {
+	if stdin == nil || inv.Off("input") || err == nil && !allowed {
 		return false
 	}
 	file, ok := stdin.(*os.File)
@@ -59,38 +55,20 @@ func MayAsk(inv args.Invocation, env environ.Env, stdin io.Reader) bool {
 	return errInput != nil || errNull != nil || !os.SameFile(info, null)
 }
 
-func switchedOff(inv args.Invocation, flag string) bool {
-	_, given := inv.Value(flag)
-	return given && !inv.Bool(flag)
-}
-
-// LockOutlives reports whether the command may take a lock on the state that the end of its process
+// lockOutlives reports whether the command may take a lock on the state that the end of its process
 // does not release. It goes by the backend that init recorded, -backend-config included.
-func LockOutlives(inv args.Invocation, dataDir string, env environ.Env) bool {
-	text, err := os.ReadFile(filepath.Join(dataDir, "terraform.tfstate"))
-	if switchedOff(inv, "lock") || errors.Is(err, fs.ErrNotExist) {
-		return false
+func lockOutlives(inv args.Invocation, dataDir string, env environ.Env) bool {
+	record := datadir.ReadRecord(dataDir)
+	if inv.Off("lock") || record.Unreadable {
+		return !inv.Off("lock")
 	}
-	var record struct {
-		Backend struct {
-			Type   string
-			Config struct {
-				LockAddress   string `json:"lock_address"`
-				DynamoDBTable string `json:"dynamodb_table"`
-				UseLockfile   bool   `json:"use_lockfile"`
-			}
-		}
-	}
-	if json.Unmarshal(text, &record) != nil {
-		return true
-	}
-	switch config := record.Backend.Config; record.Backend.Type {
+	switch record.Backend.Type {
 	case "", "local":
 		return false
 	case "http":
-		return config.LockAddress != "" || env.Get("TF_HTTP_LOCK_ADDRESS") != ""
+		return record.Setting("lock_address") != "" || env.Get("TF_HTTP_LOCK_ADDRESS") != ""
 	case "s3":
-		return config.DynamoDBTable != "" || config.UseLockfile
+		return record.Setting("dynamodb_table") != "" || record.Setting("use_lockfile") == "true"
 	}
 	return true
 }

@@ -12,13 +12,13 @@ const (
 	tailLines = 10
 )
 
-// Tail remembers the end of a stream, for a failure that printed no error.
-type Tail struct {
+// tail remembers the end of a stream, for a failure that printed no error.
+type tail struct {
 	end []byte
 	cut bool
 }
 
-func (t *Tail) Write(p []byte) (int, error) {
+func (t *tail) Write(p []byte) (int, error) {
 	t.cut = t.cut || len(t.end)+len(p) > tailBytes
 	t.end = append(t.end, p[max(0, len(p)-tailBytes):]...)
 	t.end = t.end[max(0, len(t.end)-tailBytes):]
@@ -28,7 +28,7 @@ func (t *Tail) Write(p []byte) (int, error) {
 // Lines returns the last few lines that are not blank and may be quoted. conceal gets all the text
 // that is left before any is dropped, and a line whose start is lost is left out, because half a
 // secret cannot be recognised.
-func (t *Tail) Lines(conceal func(string) string) []string {
+func (t *tail) Lines(conceal func(string) string) []string {
 	end := text.Plain(t.end)
 	if t.cut {
 		_, end, _ = strings.Cut(end, "\n")

@@ -1,9 +1,3 @@
-// Package prepare decides whether a command needs an init first, and which.
-//
-// A run step inits whenever Atlantis's built-in steps would. Elsewhere an init is run where something
-// is missing, or where the directory is not known to have the backend that TF_CLI_ARGS_init asks for.
-// Where something else has changed or fails a check, such as the backend block, a locked version or a
-// checksum, an init would have to upgrade or migrate: Terraform is left to say so.
 package prepare
 
 import (
@@ -15,8 +9,13 @@ import (
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
 )
 
-// Init is an init that must come before the command. Its zero value is none.
-type Init struct {
+// autoInit is an init that must come before the command. Its zero value is none.
+//
+// A run step inits whenever Atlantis's built-in steps would. Elsewhere an init is run where something
+// is missing, or where the directory is not known to have the backend that TF_CLI_ARGS_init asks for.
+// Where something else has changed or fails a check, such as the backend block, a locked version or a
+// checksum, an init would have to upgrade or migrate: Terraform is left to say so.
+type autoInit struct {
 	// Reason says what it is for.
 	Reason string
 	Args   []string
@@ -26,64 +25,64 @@ type Init struct {
 	Advice *report.Failure
 }
 
-// ForStep returns the init of the built-in step.
-func ForStep(p *Project, upgrade bool) Init {
+// forStep returns the init of the built-in step.
+func forStep(p Project, upgrade bool) autoInit {
 	var options []string
 	if upgrade {
 		options = append(options, "-upgrade")
 	}
-	return Init{Reason: "the built-in step would", Args: initArgs(p, options...), SetsBackend: true}
+	return autoInit{Reason: "the built-in step would", Args: initArgs(p, options...), SetsBackend: true}
 }
 
-// KeepingBackend returns the init of the built-in step, for a project whose workflow has chosen the backend.
-func KeepingBackend(p *Project, upgrade bool) Init {
-	init := ForStep(p, upgrade)
+// keepingBackend returns the init of the built-in step, for a project whose workflow has chosen the backend.
+func keepingBackend(p Project, upgrade bool) autoInit {
+	init := forStep(p, upgrade)
 	init.Args, init.SetsBackend = append(init.Args, "-backend=false"), false
 	return init
 }
 
-// ForSavedPlan is for the steps before which Atlantis runs no init. It only brings back the locked
+// forSavedPlan is for the steps before which Atlantis runs no init. It only brings back the locked
 // providers if they are gone, since a plan does not apply with any other lock file.
-func ForSavedPlan(p *Project) Init {
+func forSavedPlan(p Project) autoInit {
 	if reason := missingLocked(p); reason != "" {
-		return Init{Reason: reason, Args: initArgs(p, "-backend=false", "-upgrade=false", "-lockfile=readonly")}
+		return autoInit{Reason: reason, Args: initArgs(p, "-backend=false", "-upgrade=false", "-lockfile=readonly")}
 	}
-	return Init{}
+	return autoInit{}
 }
 
-// Needed returns the init without which the command would fail, or would use the wrong backend.
+// needed returns the init without which the command would fail, or would use the wrong backend.
 // backendChosen says that a workflow's own init step has settled that. An error means that the command
 // must not run.
-func Needed(p *Project, backendChosen bool) (Init, error) {
+func needed(p Project, backendChosen bool) (autoInit, error) {
 	if !needsDirectory(p.Inv) {
-		return Init{}, nil
+		return autoInit{}, nil
 	}
 	asked := initArguments(p)
 	recorded, isSetUp := recordedBackend(p.DataDir)
 	if usesBackend(p) && isSetUp && !backendChosen && recorded != "cloud" && asksForAnotherBackend(p, asked) {
 		if advice := incompleteBackend(p); advice != nil {
-			return Init{}, advice
+			return autoInit{}, advice
 		}
-		return Init{Reason: "TF_CLI_ARGS_init may ask for another backend", Args: initArgs(p, noCopy(asked)...), SetsBackend: true}, nil
+		return autoInit{Reason: "TF_CLI_ARGS_init may ask for another backend", Args: initArgs(p, noCopy(asked)...), SetsBackend: true}, nil
 	}
 	if hasSyntaxError(p) {
-		return Init{}, nil // the command reports that better than init does
+		return autoInit{}, nil // the command reports that better than init does
 	}
 	if usesBackend(p) && p.Module.Backend != nil && !isSetUp {
 		if advice := incompleteBackend(p); advice != nil {
-			return Init{Advice: advice}, nil
+			return autoInit{Advice: advice}, nil
 		}
-		return Init{Reason: "the " + p.Module.Backend.Type + " backend is not set up", Args: initArgs(p, noCopy(asked)...), SetsBackend: true}, nil
+		return autoInit{Reason: "the " + p.Module.Backend.Type + " backend is not set up", Args: initArgs(p, noCopy(asked)...), SetsBackend: true}, nil
 	}
 	reason := missing(p)
 	switch {
 	case reason == "":
-		return Init{}, nil
+		return autoInit{}, nil
 	case !usesBackend(p) || isSetUp && slices.ContainsFunc(asked.Flags, isBackendOption):
 		// Those options would replace a backend that an init with further arguments has set up.
-		return Init{Reason: reason, Args: initArgs(p, "-backend=false")}, nil
+		return autoInit{Reason: reason, Args: initArgs(p, "-backend=false")}, nil
 	}
-	return Init{Reason: reason, Args: initArgs(p)}, nil
+	return autoInit{Reason: reason, Args: initArgs(p)}, nil
 }
 
 // noCopy turns off the environment's options that copy a state, which is never a side effect of a plan.
@@ -96,8 +95,8 @@ func noCopy(asked args.Invocation) (options []string) {
 	return options
 }
 
-// ErrBackendTaken refuses a step whose workflow's init has been undone.
-func ErrBackendTaken() error {
+// errBackendTaken refuses a step whose workflow's init has been undone.
+func errBackendTaken() error {
 	return &report.Failure{
 		Cause: report.InitRequired,
 		Err:   errors.New("another project gave this directory a different backend after this project's init step"),
@@ -107,14 +106,14 @@ func ErrBackendTaken() error {
 }
 
 // initArguments returns what the environment adds to every init.
-func initArguments(p *Project) args.Invocation { return args.Parse([]string{"init"}, p.Env) }
+func initArguments(p Project) args.Invocation { return args.Parse([]string{"init"}, p.Env) }
 
 func isBackendOption(flag args.Flag) bool {
 	return slices.Contains([]string{"backend-config", "reconfigure", "migrate-state", "force-copy"}, flag.Name)
 }
 
 // initArgs returns an init that asks no questions.
-func initArgs(p *Project, options ...string) []string {
+func initArgs(p Project, options ...string) []string {
 	args := append([]string{"init", "-input=false"}, options...)
 	if p.Inv.Bool("no-color") || p.Inv.Bool("json") {
 		args = append(args, "-no-color")
@@ -126,9 +125,9 @@ func initArgs(p *Project, options ...string) []string {
 	return args
 }
 
-// WorkspaceArgs returns `workspace select` or `workspace new`. OpenTofu evaluates the backend block for
+// workspaceArgs returns `workspace select` or `workspace new`. OpenTofu evaluates the backend block for
 // them, so they need the command's variables. Terraform's take none.
-func WorkspaceArgs(p *Project, subcommand, name string) []string {
+func workspaceArgs(p Project, subcommand, name string) []string {
 	args := []string{"workspace", subcommand}
 	if p.CLI.Name == terraform.Tofu && p.CLI.AtLeast("1.8.0") {
 		args = append(args, variableOptions(p)...)
@@ -137,7 +136,7 @@ func WorkspaceArgs(p *Project, subcommand, name string) []string {
 }
 
 // variableOptions returns the command's -var and -var-file options, but for files that can be read only once.
-func variableOptions(p *Project) []string {
+func variableOptions(p Project) []string {
 	var options []string
 	oneShot := p.Inv.OneShotFiles(p.Dir)
 	for _, flag := range p.Inv.Flags {

@@ -1,10 +1,7 @@
 package prepare
 
 import (
-	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,10 +9,8 @@ import (
 
 	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
+	"github.com/tfwrap/tfwrap/internal/terraform/datadir"
 )
-
-// recordName is the file of the data directory in which init records the backend.
-const recordName = "terraform.tfstate"
 
 // locating lists, for each type of backend, the settings that say where the state lies. Most have a
 // default, so an init without them would pass, and the plan would create again what exists elsewhere.
@@ -38,7 +33,7 @@ var locating = map[string][]string{
 
 // incompleteBackend returns what to run if the backend block may be meant for a -backend-config that
 // nobody has given.
-func incompleteBackend(p *Project) *report.Failure {
+func incompleteBackend(p Project) *report.Failure {
 	backend, asked := p.Module.Backend, givenBackend(p)
 	if backend == nil || asked.unread {
 		return nil
@@ -71,21 +66,12 @@ func incompleteBackend(p *Project) *report.Failure {
 
 // recordedBackend returns the type of the backend that an init has set up.
 func recordedBackend(dataDir string) (kind string, isSetUp bool) {
-	var record struct {
-		Backend struct{ Type string }
-	}
-	data, err := os.ReadFile(filepath.Join(dataDir, recordName))
-	if os.IsNotExist(err) {
-		return "", false
-	}
-	if json.Unmarshal(data, &record) != nil {
-		return "", true // a record that cannot be read is not ours to replace
-	}
-	return record.Backend.Type, record.Backend.Type != ""
+	record := datadir.ReadRecord(dataDir)
+	return record.Backend.Type, record.Backend.Type != "" || record.Unreadable // one that cannot be read is not ours to replace
 }
 
 // asksForAnotherBackend reports whether an init with the environment's arguments might change the backend.
-func asksForAnotherBackend(p *Project, asked args.Invocation) bool {
+func asksForAnotherBackend(p Project, asked args.Invocation) bool {
 	last := readStamp(p.DataDir, latest)
 	vouches := last.Record == recordDigest(p.DataDir)
 	if g := givenBackend(p); g.digest != "" {
@@ -96,25 +82,19 @@ func asksForAnotherBackend(p *Project, asked args.Invocation) bool {
 	return asked.Bool("reconfigure") && vouches && last.Asked != ""
 }
 
-// CheckUnseenInit refuses a step's init that would drop the state's location which a built-in or
+// checkUnseenInit refuses a step's init that would drop the state's location which a built-in or
 // bare init has given. That may be an earlier step of this workflow, or another project's: nothing says which.
-func CheckUnseenInit(p *Project) error {
+func checkUnseenInit(p Project) error {
 	block, last := p.Module.Backend, readStamp(p.DataDir, latest)
 	// A built-in step through the shim leaves a stamp too, but one that tells nothing of its arguments.
 	isSeen := last.Record == recordDigest(p.DataDir) && (last.Job != "" || last.Asked != "") || last.Unfinished != ""
 	if block == nil || isSeen || !slices.ContainsFunc([]string{"reconfigure", "migrate-state", "force-copy"}, initArguments(p).Bool) {
 		return nil
 	}
-	var record struct {
-		Backend struct{ Config map[string]json.RawMessage }
-	}
-	data, _ := os.ReadFile(filepath.Join(p.DataDir, recordName))
-	_ = json.Unmarshal(data, &record)
-	asked := givenBackend(p)
+	record, asked := datadir.ReadRecord(p.DataDir), givenBackend(p)
 	for _, setting := range locating[block.Type] {
 		name, _, _ := strings.Cut(setting, "|")
-		var recorded string
-		_ = json.Unmarshal(record.Backend.Config[name], &recorded)
+		recorded := record.Setting(name)
 		written, isWritten := block.Attrs[name]
 		if recorded == "" || asked.unread || slices.Contains(asked.settings, name) || isWritten && written.RawEquals(cty.StringVal(recorded)) {
 			continue
@@ -129,7 +109,7 @@ func CheckUnseenInit(p *Project) error {
 	return nil
 }
 
-// AsksForBackend reports whether the environment's init arguments have a say in the backend.
-func AsksForBackend(p *Project) bool {
+// asksForBackend reports whether the environment's init arguments have a say in the backend.
+func asksForBackend(p Project) bool {
 	return needsDirectory(p.Inv) && usesBackend(p) && slices.ContainsFunc(initArguments(p).Flags, isBackendOption)
 }

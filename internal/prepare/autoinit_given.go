@@ -3,7 +3,6 @@ package prepare
 import (
 	"crypto/sha256"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 
 	"github.com/tfwrap/tfwrap/internal/terraform"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
+	"github.com/tfwrap/tfwrap/internal/terraform/module"
 )
 
 // given is what the environment's -backend-config options, and the files that they name, give to init.
@@ -25,7 +25,7 @@ type given struct {
 	varies bool
 }
 
-func givenBackend(p *Project) (g given) {
+func givenBackend(p Project) (g given) {
 	asked := initArguments(p)
 	values := asked.Values("backend-config")
 	if len(values) == 0 {
@@ -51,8 +51,8 @@ func givenBackend(p *Project) (g given) {
 }
 
 // read adds the settings of a file, and returns its content. Init says what is wrong with a bad one.
-func (g *given) read(p *Project, path string) []byte {
-	content, err := os.ReadFile(path)
+func (g *given) read(p Project, path string) []byte {
+	content, err := module.ReadFile(path)
 	parse := hclparse.NewParser().ParseHCL
 	if strings.HasSuffix(path, ".json") {
 		parse = hclparse.NewParser().ParseJSON

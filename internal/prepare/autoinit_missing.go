@@ -2,12 +2,11 @@ package prepare
 
 import (
 	"bytes"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"github.com/tfwrap/tfwrap/internal/terraform"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
 	"github.com/tfwrap/tfwrap/internal/terraform/cliconfig"
 	"github.com/tfwrap/tfwrap/internal/terraform/datadir"
@@ -19,12 +18,12 @@ func needsDirectory(inv args.Invocation) bool {
 	return inv.Has(args.NeedsModules | args.NeedsBackend)
 }
 
-func hasSyntaxError(p *Project) bool {
+func hasSyntaxError(p Project) bool {
 	return !readsFile(p) && slices.ContainsFunc(p.Module.Faults, func(f module.Fault) bool { return f.Invalid })
 }
 
 // missing names a module or a provider that the command needs and the directory lacks, or returns "".
-func missing(p *Project) string {
+func missing(p Project) string {
 	inv := p.Inv
 	if !inv.Has(args.NeedsModules) {
 		return missingLocked(p)
@@ -44,27 +43,27 @@ func missing(p *Project) string {
 
 // readsFile reports whether the command is given a saved plan or state, which holds the
 // configuration and names the backend by itself.
-func readsFile(p *Project) bool {
+func readsFile(p Project) bool {
 	return p.Inv.SavedFile() != ""
 }
 
-func usesBackend(p *Project) bool {
+func usesBackend(p Project) bool {
 	return p.Inv.Has(args.NeedsBackend) && !readsFile(p)
 }
 
 // missingLocked covers every command that opens a backend: that checks each locked provider.
-func missingLocked(p *Project) string {
+func missingLocked(p Project) string {
 	locked, _ := datadir.Installed(p.Dir, p.DataDir)
 	return firstMissing(p, uninstalled(locked))
 }
 
-func missingProvider(p *Project) string {
+func missingProvider(p Project) string {
 	locked, err := datadir.Installed(p.Dir, p.DataDir)
 	if err != nil {
 		return "" // Terraform will say what is wrong with the lock file
 	}
 	absent := uninstalled(locked)
-	if p.Module.Doubt != "" && len(locked) == 0 && !readsFile(p) && !exists(p.DataDir) {
+	if p.Module.Doubt != "" && len(locked) == 0 && !readsFile(p) && !fileExists(p.DataDir) {
 		return "the directory was never initialised, and tfwrap cannot tell what it needs: " + p.Module.Doubt
 	}
 	for _, required := range p.Module.Providers {
@@ -91,7 +90,7 @@ func uninstalled(locked []datadir.Package) []string {
 }
 
 // firstMissing passes over the providers that a developer supplies by other means.
-func firstMissing(p *Project, sources []string) string {
+func firstMissing(p Project, sources []string) string {
 	if len(sources) == 0 {
 		return ""
 	}
@@ -99,13 +98,9 @@ func firstMissing(p *Project, sources []string) string {
 	if cli, err := cliconfig.Load(p.Env, p.Cwd, p.CLI.Name); err == nil {
 		supplied = cli.DevOverrides()
 	}
-	var reattached map[string]json.RawMessage
-	_ = json.Unmarshal([]byte(p.Env.Get("TF_REATTACH_PROVIDERS")), &reattached)
-	for source := range reattached {
-		supplied = append(supplied, source)
-	}
+	supplied = append(supplied, terraform.Reattached(p.Env.Get(terraform.ReattachVariable))...)
 	for i, source := range supplied {
-		supplied[i] = module.Requirement{Source: strings.ToLower(source)}.Address(p.CLI.DefaultRegistry())
+		supplied[i] = terraform.ProviderAddress(source, p.CLI.DefaultRegistry())
 	}
 	for _, source := range sources {
 		if !slices.Contains(supplied, source) {
@@ -119,9 +114,4 @@ func firstMissing(p *Project, sources []string) string {
 func stateNamesProvider(dir string) bool {
 	state, _ := os.ReadFile(filepath.Join(dir, "terraform.tfstate"))
 	return bytes.Count(state, []byte(`provider[\"`)) > bytes.Count(state, []byte(`provider[\"terraform.io/builtin/`))
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

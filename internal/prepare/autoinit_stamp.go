@@ -9,8 +9,10 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/tfwrap/tfwrap/internal/atlantis"
 	"github.com/tfwrap/tfwrap/internal/sys/atomicfile"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
+	"github.com/tfwrap/tfwrap/internal/terraform/datadir"
 )
 
 // latest names the stamp of the directory's last init. Any other is named after an Atlantis job, and is
@@ -31,9 +33,12 @@ type stamp struct {
 	Unfinished string `json:"unfinished,omitempty"`
 }
 
-// Stamp is called before an init, and returns the function to call when that has ended. job identifies
-// a run step's project and commit, and own says that the init is a step of its workflow.
-func Stamp(p *Project, init args.Invocation, job string, own bool) (ended func(passed bool)) {
+// Stamp is called before an init, and returns the function to call when that has ended. step may be nil.
+func (p Project) Stamp(init args.Invocation, step *atlantis.Step) (ended func(passed bool)) {
+	job, own := "", false
+	if step != nil {
+		job, own = step.Job(), p.Inv.Has(args.Installs)
+	}
 	if own {
 		_ = os.Remove(stampPath(p.DataDir, job))
 	}
@@ -67,26 +72,26 @@ func skipsBackend(init args.Invocation) bool {
 	})
 }
 
-// OwnInit is what a workflow's own init step means for a later step of the same job.
-type OwnInit int
+// ownInit is what a workflow's own init step means for a later step of the same job.
+type ownInit int
 
 const (
-	// NoOwnInit leaves the init to this step.
-	NoOwnInit OwnInit = iota
-	// JustRan means that the workflow has run the init for this step.
-	JustRan
-	// ChoseBackend means that it ran for an earlier step, and that the backend is still as it left it.
-	ChoseBackend
-	// Undone means that another project's init has changed the backend since, and that this step cannot
+	// noOwnInit leaves the init to this step.
+	noOwnInit ownInit = iota
+	// justRan means that the workflow has run the init for this step.
+	justRan
+	// choseBackend means that it ran for an earlier step, and that the backend is still as it left it.
+	choseBackend
+	// undone means that another project's init has changed the backend since, and that this step cannot
 	// change it back.
-	Undone
+	undone
 )
 
-// UseOwnInit says what the job's own init step has done. It answers JustRan once for each such step.
-func UseOwnInit(p *Project, job string) OwnInit {
+// useOwnInit says what the job's own init step has done. It answers JustRan once for each such step.
+func useOwnInit(p Project, job string) ownInit {
 	own, record := readStamp(p.DataDir, job), recordDigest(p.DataDir)
 	if own.Job != job {
-		return NoOwnInit
+		return noOwnInit
 	}
 	last := readStamp(p.DataDir, latest)
 	taken := own.Record != record &&
@@ -94,26 +99,24 @@ func UseOwnInit(p *Project, job string) OwnInit {
 	if own.Used {
 		switch asked := givenBackend(p); {
 		case own.Record == record && own.Asked == asked.digest:
-			return ChoseBackend
+			return choseBackend
 		case taken && asked.digest == "": // an init would keep the other project's backend
-			return Undone
+			return undone
 		}
-		return NoOwnInit
+		return noOwnInit
 	}
 	own.Used = true
 	writeStamp(p.DataDir, job, own)
 	if taken {
-		return Undone
+		return undone
 	}
-	return JustRan
+	return justRan
 }
 
 // recordDigest leaves out the record's serial and lineage, which an init may change by themselves.
 func recordDigest(dataDir string) string {
-	var record struct{ Backend json.RawMessage }
-	data, _ := os.ReadFile(filepath.Join(dataDir, recordName))
-	_ = json.Unmarshal(data, &record)
-	return fmt.Sprintf("%x", sha256.Sum256(record.Backend))
+	backend, _ := json.Marshal(datadir.ReadRecord(dataDir).Backend) // it was read from JSON
+	return fmt.Sprintf("%x", sha256.Sum256(backend))
 }
 
 func stampPath(dataDir, name string) string {

@@ -10,71 +10,64 @@ import (
 	"github.com/tfwrap/tfwrap/internal/config"
 	"github.com/tfwrap/tfwrap/internal/install/binary"
 	"github.com/tfwrap/tfwrap/internal/install/store"
-	"github.com/tfwrap/tfwrap/internal/sys/environ"
 	"github.com/tfwrap/tfwrap/internal/terraform"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
 	"github.com/tfwrap/tfwrap/internal/terraform/datadir"
 	"github.com/tfwrap/tfwrap/internal/terraform/module"
 )
 
-// CLIRequest returns what the choice of the project's CLI depends on.
-func (p *Project) CLIRequest() binary.Request {
-	request, _ := p.cliRequest()
-	return request
-}
+// CLIRequest returns what the choice of the CLI depends on.
+func (p Directory) CLIRequest() binary.Request { return p.cliRequest(p.asTofu()) }
 
-// cliRequest also returns the configuration as OpenTofu reads it, which is loaded once, and only if needed.
-func (p *Project) cliRequest() (binary.Request, func() *module.Module) {
-	asTofu := sync.OnceValue(func() *module.Module {
-		if p.CLI.Name == terraform.Tofu {
-			return p.Module
-		}
-		return module.Load(module.Options{Dir: p.Dir, DataDir: p.DataDir, Env: p.Env, Inv: p.Inv, Tofu: true})
-	})
+// cliRequest is CLIRequest where asTofu returns the configuration as OpenTofu
+// reads it, and is called only if that is needed.
+func (p Directory) cliRequest(asTofu func() *module.Module) binary.Request {
 	return binary.Request{
 		Env: p.Env, Dir: p.Dir, Cwd: p.Cwd, Root: p.Root, Repo: p.Repo, Operator: p.Operator, ShimName: p.ShimName,
-		RequiredVersions: p.Module.RequiredVersions, SavedPlan: savedPlan(p.Inv, p.Dir),
+		RequiredVersions: p.Module.RequiredVersions, SavedPlan: p.savedPlan(),
 		TofuVersions: sync.OnceValue(func() module.TofuVersions { return asTofu().TofuVersions() }),
 		Store:        p.Store, Fetch: p.Fetch, Memo: p.Home.Memo(),
-	}, asTofu
+	}
 }
 
-func savedPlan(inv args.Invocation, dir string) string {
-	if inv.SavedFile() == "" {
+// asTofu loads the configuration as OpenTofu reads it, at most once.
+func (p Directory) asTofu() func() *module.Module {
+	return sync.OnceValue(func() *module.Module { return p.load(true) })
+}
+
+func (p Directory) savedPlan() string {
+	if p.Inv.SavedFile() == "" {
 		return ""
 	}
-	return args.Resolve(dir, inv.Operands[0])
+	return args.Resolve(p.Dir, p.Inv.SavedFile())
 }
 
-// ResolveCLI sets CLI, which it installs if need be.
-func (p *Project) ResolveCLI(ctx context.Context) error {
-	request, asTofu := p.cliRequest()
-	cli, err := binary.Resolve(ctx, request)
+// WithCLI chooses the CLI, and installs it if need be. After an error the project has none.
+func (p Directory) WithCLI(ctx context.Context) (Project, error) {
+	asTofu := p.asTofu()
+	cli, err := binary.Resolve(ctx, p.cliRequest(asTofu))
 	if err == nil && cli.Name == terraform.Tofu {
 		p.Module = asTofu() // OpenTofu reads files that Terraform does not
 	}
-	p.CLI = cli
-	return err
+	return Project{p, cli}, err
 }
 
-// ReconsiderCLI is for after an init, whether it passed or not: the modules that it fetched may
-// require another version than those that were there before. It reports whether CLI has changed.
-// If no better one can be had, CLI stays, and will give its own error.
-func (p *Project) ReconsiderCLI(ctx context.Context) bool {
-	p.LoadModule()
-	request, _ := p.cliRequest()
+// betterCLI is for after an init, whether it passed or not: the modules that it fetched may require
+// another version than those that were there before. If no better one can be had, the present one
+// stays, and will give its own error.
+func (p Project) betterCLI(ctx context.Context) (_ terraform.CLI, found bool) {
+	if ctx.Err() != nil {
+		return p.CLI, false
+	}
+	request := p.cliRequest(func() *module.Module { return p.Module }) // only OpenTofu asks, and then that is its reading
 	request.RequiredVersions = slices.Concat(request.RequiredVersions, p.unrecordedVersions())
 	cli, err := binary.Resolve(ctx, request)
-	if err != nil || cli.Name != p.CLI.Name || cli.Note != "" || cli.Path == p.CLI.Path {
-		return false
-	}
-	p.CLI = cli
-	return true
+	return cli, err == nil && cli.Name == p.CLI.Name && cli.Note == "" && cli.Path != p.CLI.Path
 }
 
 // unrecordedVersions returns the required_version of the modules that init has fetched, and left out
 // of modules.json. Terraform 1.15 does not write that file when it refuses a module's constraint.
-func (p *Project) unrecordedVersions() []string {
+func (p Project) unrecordedVersions() []string {
 	var versions []string
 	for _, call := range p.Module.Calls {
 		if call.Read {
@@ -92,31 +85,29 @@ func (p *Project) unrecordedVersions() []string {
 
 // LocalRequest returns a request for dir that causes no download, whatever is wrong with tfwrap's own
 // files. It reads no Terraform files.
-func LocalRequest(env environ.Env, cwd, dir, shimName string) binary.Request {
-	root := Root(env, dir)
+func (p Place) LocalRequest(dir, shimName string) binary.Request {
+	root := p.RepoRoot(dir)
 	repo, _ := config.LoadRepo(dir, root)
-	operator, _ := config.LoadOperator(env, cwd)
+	operator, _ := config.LoadOperator(p.Env, p.Cwd)
 	return binary.Request{
-		Env: env, Dir: dir, Cwd: cwd, Root: root, Repo: repo, Memo: Home(env, cwd).Memo(), ShimName: shimName,
+		Env: p.Env, Dir: dir, Cwd: p.Cwd, Root: root, Repo: repo, Memo: p.Home.Memo(), ShimName: shimName,
 		Operator: config.Operator{Releases: operator.Releases, Pins: operator.Pins},
 	}
 }
 
 // LocalCLI returns the CLI that a run of inv would use if that is on the machine, and otherwise the
 // first on PATH. It is for when tfwrap is switched off, so no policy applies.
-func LocalCLI(ctx context.Context, env environ.Env, cwd string, inv args.Invocation, shimName string) (string, error) {
-	dir := inv.Dir(cwd)
-	local := LocalRequest(env, cwd, dir, shimName)
-	runner := &Runner{Env: env, Cwd: cwd, Home: Home(env, cwd), Operator: local.Operator, ShimName: shimName}
-	runner.Store = store.Open(runner.Home.Store())
+func (p Place) LocalCLI(ctx context.Context, inv args.Invocation, shimName string) (string, error) {
+	local := p.LocalRequest(inv.Dir(p.Cwd), shimName)
+	runner := &Runner{Place: p, Caller: Caller{ShimName: shimName}, Operator: local.Operator, Store: store.Open(p.Home.Store())}
 	defer runner.Close()
-	p := &Project{Runner: runner, Inv: inv, Env: env, Dir: dir, DataDir: datadir.Locate(dir, env), Root: local.Root, Repo: local.Repo}
-	p.LoadModule()
-	cli, err := binary.Resolve(ctx, p.CLIRequest())
+	dir := Directory{Runner: runner, Inv: inv, Env: p.Env, Dir: local.Dir, DataDir: datadir.Locate(local.Dir, p.Env), Root: local.Root, Repo: local.Repo}
+	dir.Module = dir.load(false)
+	cli, err := binary.Resolve(ctx, dir.CLIRequest())
 	if err == nil {
 		return cli.Path, nil
 	}
-	unpinned := binary.Request{Env: env.Without("ATLANTIS_TERRAFORM_VERSION", "HOME"), Dir: "/", Cwd: cwd, ShimName: shimName}
+	unpinned := binary.Request{Env: p.Env.Without("ATLANTIS_TERRAFORM_VERSION", "HOME"), Dir: "/", Cwd: p.Cwd, ShimName: shimName}
 	if name, _, _ := binary.Chosen(local); shimName == "" && name != "" {
 		unpinned.ShimName = name // another version may do, but never the other CLI
 	}

@@ -1,5 +1,3 @@
-// Package prepare makes the paths in an environment absolute, so that they name the same files
-// after Terraform, a provider or a tool has changed directory.
 package prepare
 
 import (
@@ -15,18 +13,18 @@ import (
 // longestPath is macOS's limit. A longer value is content, such as a file in base64.
 const longestPath = 1024
 
-// Places are the directories that a relative path may have been meant for. All are absolute.
-type Places struct {
+// searchDirs are the directories that a relative path may have been meant for. All are absolute.
+type searchDirs struct {
 	// Cwd is where the user typed the command, and Dir is where Terraform works.
 	Cwd, Dir string
 	// Root is the repository's top under Atlantis, and otherwise "".
 	Root string
 }
 
-// Absolutize returns env with the known variables, and the extra ones, made absolute. A file is
+// absolutize returns env with the known variables, and the extra ones, made absolute. A file is
 // looked for where bare Terraform would find it, then in Cwd, then in Root; one that is nowhere gets
 // Terraform's place. A value that is not a path stays as it is, and so does the order of env.
-func Absolutize(env environ.Env, places Places, extra config.Paths) environ.Env {
+func absolutize(env environ.Env, places searchDirs, extra config.Paths) environ.Env {
 	env = reconsider(env, places)
 	result := slices.Clone(env)
 	for i, entry := range env {
@@ -44,7 +42,7 @@ func Absolutize(env environ.Env, places Places, extra config.Paths) environ.Env 
 	return result
 }
 
-func (f form) rewrite(env environ.Env, value string, places Places) string {
+func (f form) rewrite(env environ.Env, value string, places searchDirs) string {
 	if f != list && f != searchPath {
 		return f.absolute(env, value, places)
 	}
@@ -58,7 +56,7 @@ func (f form) rewrite(env environ.Env, value string, places Places) string {
 	return strings.Join(items, string(filepath.ListSeparator))
 }
 
-func (f form) absolute(env environ.Env, value string, places Places) string {
+func (f form) absolute(env environ.Env, value string, places searchDirs) string {
 	if value == "" || filepath.IsAbs(value) || len(value) > longestPath || f == program && !strings.Contains(value, "/") {
 		return value
 	}

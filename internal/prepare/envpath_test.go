@@ -22,7 +22,7 @@ func TestAbsolutize(t *testing.T) {
 		testenv.WriteFile(t, filepath.Join(top, name), "")
 	}
 	testenv.Must(t, os.Symlink("../elsewhere/deep", filepath.Join(top, "dir/link")))
-	places := Places{Cwd: top + "/cwd", Dir: top + "/dir", Root: top + "/root"}
+	places := searchDirs{Cwd: top + "/cwd", Dir: top + "/dir", Root: top + "/root"}
 	extra := config.Paths{Variables: []string{"MINE", "PATH"}, Lists: []string{"MY_LIST"}}
 
 	const same = "(unchanged)"
@@ -69,11 +69,11 @@ func TestAbsolutize(t *testing.T) {
 		if want = strings.ReplaceAll(want, "@", top); want == same {
 			want = value
 		}
-		got := Absolutize(environ.Env{entry, "HOME=/home/me"}, places, extra)
+		got := absolutize(environ.Env{entry, "HOME=/home/me"}, places, extra)
 		if !slices.Equal(got, environ.Env{name + "=" + want, "HOME=/home/me"}) {
 			t.Errorf("%q: got %q, want %q", entry, got, want)
 		}
-		if again := Absolutize(got, Places{Cwd: "/x", Dir: "/y"}, extra); !slices.Equal(again, got) {
+		if again := absolutize(got, searchDirs{Cwd: "/x", Dir: "/y"}, extra); !slices.Equal(again, got) {
 			t.Errorf("%q: a nested run changed it to %q", entry, again)
 		}
 	}
@@ -81,7 +81,7 @@ func TestAbsolutize(t *testing.T) {
 
 func TestWhatCannotBeSpelledStaysRelative(t *testing.T) {
 	env := environ.Env{"KUBECONFIG=config", "AWS_CONFIG_FILE=~/config"}
-	if got := Absolutize(env, Places{Cwd: "/a:b", Dir: "/a:b"}, config.Paths{}); !slices.Equal(got, env) {
+	if got := absolutize(env, searchDirs{Cwd: "/a:b", Dir: "/a:b"}, config.Paths{}); !slices.Equal(got, env) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -1,73 +1,56 @@
 package prepare
 
 import (
-	"encoding/json"
-	"os"
+	"context"
+	"errors"
 	"path/filepath"
-	"slices"
-	"strings"
 
-	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/install/binary"
+	"github.com/tfwrap/tfwrap/internal/prepare/shim"
+	"github.com/tfwrap/tfwrap/internal/prepare/shim/terragrunt"
+	"github.com/tfwrap/tfwrap/internal/terraform"
 )
 
-// typedVariable tells the runs beneath a program what each path was before it became absolute, as
-// JSON: by variable, then by absolute path.
-const typedVariable = "TFWRAP_TYPED_PATHS"
-
-// ForProgram adapts the result of Absolutize for a program that may work in many directories, as a
-// script or Terragrunt does. A relative path may be meant for each of those. So one that names
-// nothing here is left as it was typed, and the others are recorded for the runs beneath the program.
-func ForProgram(typed, absolute environ.Env) environ.Env {
-	record := map[string]map[string]string{}
-	for name, value := range typed.Map() {
-		form := formOf(name)
-		before, after := filepath.SplitList(value), filepath.SplitList(absolute.Get(name))
-		if form == written || form == searchPath || len(before) != len(after) || slices.Equal(before, after) {
-			continue
-		}
-		record[name] = map[string]string{}
-		for i, item := range before {
-			if item == after[i] || strings.HasPrefix(item, "~") {
-				continue
-			}
-			if fileExists(after[i]) {
-				record[name][after[i]] = item
-			} else {
-				after[i] = item
-			}
-		}
-		absolute = absolute.With(name, strings.Join(after, string(filepath.ListSeparator)))
+// ForProgram makes the environment of another program, in which terraform and tofu are tfwrap.
+func (p Directory) ForProgram(ctx context.Context) (Ready, error) {
+	if len(p.Inv.Args) == 0 {
+		return Ready{Project: Project{Directory: p}}, errors.New("exec needs a program to run, as in: tfwrap exec -- terragrunt plan")
 	}
-	if text, _ := json.Marshal(record); len(record) > 0 {
-		absolute = absolute.With(typedVariable, string(text))
+	// Without a pin, the program may need no CLI at all. If it does, its call will say what is wrong.
+	project, err := p.withCLIForProgram(ctx)
+	if err != nil && !errors.Is(err, binary.ErrNotOnPath) {
+		return Ready{Project: project}, err
 	}
-	return absolute
+	ready, err := project.WithTools(ctx)
+	if ready.Env = programEnv(p.Runner.Env, ready.Env); err != nil || p.Self == "" {
+		return ready, err
+	}
+	// Terragrunt prefers tofu if it finds one, so a name is offered only if a CLI stands behind it.
+	request := ready.CLIRequest()
+	var names []string
+	for _, name := range []string{terraform.Terraform, terraform.Tofu} {
+		if name == ready.CLI.Name || binary.Present(request, name) {
+			names = append(names, name)
+		}
+	}
+	dir := filepath.Join(p.RunDir, "shim")
+	if err := shim.Link(p.Self, dir, names); err != nil {
+		return ready, err
+	}
+	env, err := terragrunt.Steer(request, ready.CLI, p.Inv.Args, p.Self, p.RunDir)
+	ready.Env = env.PrependPath(dir)
+	return ready, err
 }
 
-// reconsider takes back each path that ForProgram recorded, where the bare command would have found
-// a file of its own under the typed name.
-func reconsider(env environ.Env, places Places) environ.Env {
-	var record map[string]map[string]string
-	if json.Unmarshal([]byte(env.Get(typedVariable)), &record) != nil {
-		return env
+// withCLIForProgram installs a CLI ahead of the program only if it is pinned, or if there is none at
+// all. Otherwise it is not known yet which of the two the program will call.
+func (p Directory) withCLIForProgram(ctx context.Context) (Project, error) {
+	request := p.CLIRequest()
+	name, _, err := binary.Chosen(request)
+	if err != nil || name != "" || !request.IsOnPath(terraform.Terraform) && !request.IsOnPath(terraform.Tofu) {
+		return p.WithCLI(ctx)
 	}
-	for name, paths := range record {
-		dir := places.Dir
-		if formOf(name) == early {
-			dir = places.Cwd
-		}
-		items := filepath.SplitList(env.Get(name))
-		for i, item := range items {
-			if typed, ok := paths[item]; ok && fileExists(join(dir, typed)) {
-				items[i] = join(dir, typed)
-				env = env.With(name, strings.Join(items, string(filepath.ListSeparator)))
-			}
-		}
-	}
-	return env
-}
-
-func fileExists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
+	request.Fetch = nil
+	cli, err := binary.Resolve(ctx, request)
+	return Project{p, cli}, err
 }

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tfwrap/tfwrap/internal/atlantis"
 	"github.com/tfwrap/tfwrap/internal/record/recovery"
 	"github.com/tfwrap/tfwrap/internal/record/redact"
 	"github.com/tfwrap/tfwrap/internal/record/report"
@@ -14,32 +13,32 @@ import (
 )
 
 // State returns the state that a command in the project uses.
-func (p *Project) State(inv args.Invocation) tfstate.Backend {
+func (p Project) State(inv args.Invocation) tfstate.Backend {
 	project := tfstate.Project{
 		CLI: p.CLI.Path, Env: p.Env, Cwd: p.Cwd, Inv: inv, Block: p.Module.Backend, Unit: p.Module.Empty && p.IsUnit(), TempDir: p.RunDir,
 		TakesVariables: tfstate.TakesVariables(p.CLI.Name, p.CLI.Version),
-		Root:           Root(p.Env, tfstate.Unit(p.Dir)), Repo: p.Env.Get("GITHUB_REPOSITORY"),
+		Root:           p.RepoRoot(tfstate.Unit(p.Dir)), Repo: p.Env.Get("GITHUB_REPOSITORY"),
 	}
-	if job := atlantis.Detect(p.Env); job != nil {
-		project.Disposable, project.Repo = true, job.PullRequest.Repo
+	if p.Job != nil {
+		project.Disposable, project.Repo = true, p.Job.PullRequest.Repo
 		if project.Repo == "" {
 			project.Repo = strings.Trim(p.Env.Get("BASE_REPO_OWNER")+"/"+p.Env.Get("BASE_REPO_NAME"), "/")
 		}
 	}
-	if data := atlantis.DataDir(p.Env); data != "" && strings.HasPrefix(p.Dir, filepath.Join(data, "repos")+"/") {
+	if p.atlantisData != "" && strings.HasPrefix(p.Dir, filepath.Join(p.atlantisData, "repos")+"/") {
 		project.Disposable = true // a person in the server's container
 	}
 	return tfstate.Locate(project)
 }
 
 // IsUnit reports whether the directory is a Terragrunt unit.
-func (p *Project) IsUnit() bool {
+func (p Directory) IsUnit() bool {
 	_, err := os.Stat(filepath.Join(p.Dir, "terragrunt.hcl"))
 	return err == nil
 }
 
 // StateCommand describes the project to package recovery, for a command of tfwrap's own.
-func (p *Project) StateCommand(inv args.Invocation) recovery.Command {
+func (p Project) StateCommand(inv args.Invocation) recovery.Command {
 	redactor := redact.ForRun(func() redact.Sources { return redact.Sources{Env: p.Env, Inv: inv, Module: p.Module} })
 	backend := p.State(inv)
 	project := report.Project{Dir: backend.Location.Place.Dir, Workspace: backend.Location.Workspace}

@@ -9,39 +9,39 @@ import (
 	"github.com/tfwrap/tfwrap/internal/explain/diagnose"
 	"github.com/tfwrap/tfwrap/internal/prepare"
 	"github.com/tfwrap/tfwrap/internal/prepare/preflight"
-	"github.com/tfwrap/tfwrap/internal/prepare/toolneeds"
 	"github.com/tfwrap/tfwrap/internal/record/redact"
 	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
 )
 
 type examination struct {
-	*prepare.Project
+	prepare.Project
 	list preflight.Checklist
 }
 
 // Examine checks the directory in which inv, a plan, would work.
 func Examine(ctx context.Context, runner *prepare.Runner, inv args.Invocation) Result {
 	redactor := redact.New(runner.Env, inv)
-	project, err := runner.Project(inv)
+	dir, err := runner.Open(inv)
 	if err != nil {
 		return Failed(err, redactor)
 	}
-	defer project.Close()
+	defer dir.Close()
 
+	project, err := dir.WithCLI(ctx)
 	e := &examination{Project: project}
-	e.cli(ctx)
+	e.cli(err)
 	e.configuration()
 	if err := e.CheckProviders(); err != nil {
 		e.list.Fail("policy", diagnose.OwnFailure(err))
 	} else {
 		e.providers(ctx)
 	}
-	if err := e.SupplyTools(ctx); err != nil {
+	ready, err := e.WithTools(ctx)
+	if e.Project = ready.Project; err != nil {
 		e.list.Fail("pinned tools", diagnose.OwnFailure(err))
-		e.Needs = toolneeds.Find(e.Module, e.Env, e.Dir)
 	}
-	e.list = append(e.list, preflight.Full(ctx, e.Preflight())...)
+	e.list = append(e.list, preflight.Full(ctx, ready.Preflight())...)
 
 	closed := e.openItems(ctx)
 
@@ -58,8 +58,8 @@ func Failed(err error, redactor *redact.Redactor) Result {
 	return newResult(list, redactor)
 }
 
-func (e *examination) cli(ctx context.Context) {
-	switch err := e.ResolveCLI(ctx); {
+func (e *examination) cli(err error) {
+	switch {
 	case err != nil:
 		e.list.Fail("CLI", diagnose.OwnFailure(err))
 	case e.CLI.Note != "":

@@ -19,12 +19,13 @@ import (
 
 // Install makes the project's CLI, tools and locked providers available without a network, and
 // returns their names and versions. It changes nothing in the project.
-func Install(ctx context.Context, p *prepare.Project) (ready []string, err error) {
-	locked, err := lockedProviders(p.Dir)
+func Install(ctx context.Context, dir prepare.Directory) (ready []string, err error) {
+	locked, err := lockedProviders(dir.Dir)
 	if err != nil {
 		return nil, err
 	}
-	switch err := p.ResolveCLI(ctx); {
+	p, err := dir.WithCLI(ctx)
+	switch {
 	case errors.Is(err, binary.ErrNotOnPath) && len(locked) == 0: // tools alone need no CLI
 	case err != nil:
 		return nil, err

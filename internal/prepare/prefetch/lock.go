@@ -31,7 +31,7 @@ func ParsePlatforms(given []string) ([]string, error) {
 // Lock records the checksums of the project's tools and providers for the platforms, and returns
 // the files that it changed. Without platforms it takes this machine's, and those that the tools'
 // lock file has, so that a new version is locked for all that the old one was.
-func Lock(ctx context.Context, p *prepare.Project, platforms []string) (changed []string, err error) {
+func Lock(ctx context.Context, p prepare.Directory, platforms []string) (changed []string, err error) {
 	if len(platforms) == 0 {
 		platforms = append([]string{config.Platform}, p.Repo.LockedPlatforms...)
 	}
@@ -56,7 +56,7 @@ func Lock(ctx context.Context, p *prepare.Project, platforms []string) (changed 
 	return changed, err
 }
 
-func lockProviders(ctx context.Context, p *prepare.Project, platforms []string) error {
+func lockProviders(ctx context.Context, p prepare.Directory, platforms []string) error {
 	locked, err := lockedProviders(p.Dir)
 	if err != nil {
 		return err
@@ -64,19 +64,20 @@ func lockProviders(ctx context.Context, p *prepare.Project, platforms []string) 
 	if len(locked) == 0 {
 		return nil
 	}
-	if err := p.ResolveCLI(ctx); err != nil {
+	project, err := p.WithCLI(ctx)
+	if err != nil {
 		return err
 	}
-	if err := p.CheckProviders(); err != nil {
+	if err := project.CheckProviders(); err != nil {
 		return err
 	}
-	installer, _ := p.Providers(p.Inv)
+	installer, _ := project.Providers(p.Inv)
 	return installer.Lock(ctx, p.Dir, platforms)
 }
 
 // Unlocked reports whether the project uses providers whose versions no lock file fixes, and which
 // Install and Lock therefore leave out.
-func Unlocked(p *prepare.Project) bool {
+func Unlocked(p prepare.Directory) bool {
 	locked, _ := lockedProviders(p.Dir)
 	return len(locked) == 0 && len(p.Module.Providers) > 0
 }

@@ -1,4 +1,4 @@
-package wrapper
+package execute
 
 import (
 	"path/filepath"

@@ -1,19 +1,15 @@
-package wrapper
+package execute
 
 import (
 	"context"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"time"
 
-	"github.com/tfwrap/tfwrap/internal/execute"
 	"github.com/tfwrap/tfwrap/internal/execute/gate"
 	"github.com/tfwrap/tfwrap/internal/execute/providerhost"
-	"github.com/tfwrap/tfwrap/internal/prepare"
 	"github.com/tfwrap/tfwrap/internal/record/outcome"
 	"github.com/tfwrap/tfwrap/internal/record/report"
-	"github.com/tfwrap/tfwrap/internal/sys/environ"
 	"github.com/tfwrap/tfwrap/internal/sys/proc"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
 	"github.com/tfwrap/tfwrap/internal/terraform/module"
@@ -23,12 +19,9 @@ import (
 // repeats decides whether a command that failed is run again: as a retry, or direct because hosting
 // may be to blame. Either needs proof that the first attempt did and left nothing that matters.
 type repeats struct {
-	project *prepare.Project
-	policy  policy.Policy
-	inv     args.Invocation
-	began   time.Time
-	// attended is set if a person waits at a terminal.
-	attended bool
+	*Executor
+	inv   args.Invocation
+	began time.Time
 	// lockOutlives is set if a lock on the state would outlive the process that took it.
 	lockOutlives bool
 	// mark finds the programs that an attempt left running. It is set only if the operator lets
@@ -37,35 +30,30 @@ type repeats struct {
 }
 
 // newRepeats readies a command for a second attempt or, if there may be none, for doing without.
-func (r *run) newRepeats(c *command) *repeats {
-	p := r.project
-	stdin, _ := r.options.Stdin.(*os.File)
-	rs := &repeats{
-		project: p, policy: p.Operator.Policy, inv: c.inv, began: time.Now(),
-		attended: environ.IsTerminal(r.options.Stdout) || environ.IsTerminal(r.options.Stderr) || stdin != nil && environ.IsTerminal(stdin),
-	}
+func (x *Executor) newRepeats(c *Command) *repeats {
+	rs := &repeats{Executor: x, inv: c.Inv, began: time.Now()}
 	c.startFirst = true
 	if !rs.repeatable() {
 		return rs
 	}
 	retries, hosts := rs.mayRetry(1), false
-	if c.inv.Has(args.Previews) {
-		harmless := rs.policy.MayRepeatCalls(execute.ConfiguredCalls(p.Module, p.Dir)...).Allowed
-		rs.lockOutlives = execute.LockOutlives(c.inv, p.DataDir, c.env)
-		c.startFirst = !harmless || rs.lockOutlives || execute.MayAsk(c.inv, c.env, c.streams.stdin)
-		retries, hosts = retries && harmless, c.env.Get("TFWRAP_HOST") != "off"
+	if c.Inv.Has(args.Previews) {
+		harmless := rs.Policy.MayRepeatCalls(configuredCalls(rs.Module, rs.Dir)...).Allowed
+		rs.lockOutlives = lockOutlives(c.Inv, rs.DataDir, c.Env)
+		c.startFirst = !harmless || rs.lockOutlives || mayAsk(c.Inv, c.Env, c.Streams.Stdin)
+		retries, hosts = retries && harmless, c.Env.Get("TFWRAP_HOST") != "off"
 	}
 	if !retries && !hosts {
 		return rs
 	}
-	if len(rs.policy.Repeatable) > 0 {
-		rs.mark, c.env = proc.NewMark(c.env)
+	if len(rs.Policy.Repeatable) > 0 {
+		rs.mark, c.Env = proc.NewMark(c.Env)
 	}
 	c.gate = gate.NewGate()
-	s := &c.streams
-	s.stdout.Via = c.gate.Stream(s.stdout.Via, s.stdout.Dest)
-	if !s.merged {
-		s.stderr.Via = c.gate.Stream(s.stderr.Via, s.stderr.Dest)
+	s := &c.Streams
+	s.Stdout.Via = c.gate.Stream(s.Stdout.Via, s.Stdout.Dest)
+	if !s.Merged {
+		s.Stderr.Via = c.gate.Stream(s.Stderr.Via, s.Stderr.Dest)
 	}
 	return rs
 }
@@ -73,21 +61,20 @@ func (r *run) newRepeats(c *command) *repeats {
 // repeatable reports whether tfwrap knows all that the command would do, and can give it the same
 // input twice.
 func (rs *repeats) repeatable() bool {
-	p := rs.project
-	if !execute.Repeatable(rs.inv, p.Dir) || p.CLI.TooNew() || p.Module.Doubt != "" {
+	if !repeatableCommand(rs.inv, rs.Dir) || rs.CLI.TooNew() || rs.Module.Doubt != "" {
 		return false
 	}
 	// A remote plan is a run on another machine, with its own tasks and notifications.
-	return rs.inv.Has(args.Installs) || !p.Module.Incomplete && !p.Module.Backend.Remote()
+	return rs.inv.Has(args.Installs) || !rs.Module.Incomplete && !rs.Module.Backend.Remote()
 }
 
 // mayRetry reports whether any failure of the attempt with this number could be retried.
-func (rs *repeats) mayRetry(number int) bool { return !rs.attended && number < rs.policy.Attempts }
+func (rs *repeats) mayRetry(number int) bool { return !rs.Attended && number < rs.Policy.Attempts }
 
 // safe reports whether an attempt failed in a way that a second one can follow.
-func (rs *repeats) safe(ctx context.Context, c command, res *result) bool {
+func (rs *repeats) safe(ctx context.Context, c Command, res Result) bool {
 	// A Terraform that was killed may still hold the state's lock.
-	if !res.failed || res.timedOut || res.Signal != nil || ctx.Err() != nil || c.gate == nil || !c.gate.CanDiscard() {
+	if !res.Failed || res.TimedOut || res.Signal != nil || ctx.Err() != nil || c.gate == nil || !c.gate.CanDiscard() {
 		return false
 	}
 	evidence := c.gate.Evidence()
@@ -97,29 +84,28 @@ func (rs *repeats) safe(ctx context.Context, c command, res *result) bool {
 	if evidence.LockError || rs.lockOutlives && !planned {
 		return false
 	}
-	return rs.policy.MayRepeatCalls(rs.calls(c, res)...).Allowed
+	return rs.Policy.MayRepeatCalls(rs.calls(c, res)...).Allowed
 }
 
 // calls returns what an attempt asked of providers: exactly if they were hosted, and otherwise all
 // that it may have.
-func (rs *repeats) calls(c command, res *result) []policy.Call {
-	p := rs.project
+func (rs *repeats) calls(c Command, res Result) []policy.Call {
 	switch {
 	case !rs.inv.Has(args.Previews):
 		return nil
-	case res.mode == report.Hosted:
-		return append(c.ledger.Calls(), execute.BuiltInCalls(p.Module)...)
+	case res.Mode == report.Hosted:
+		return append(c.ledger.Calls(), builtInCalls(rs.Module)...)
 	}
-	var seen execute.Seen
-	for _, provider := range res.outcome.Providers {
+	var seen seenCalls
+	for _, provider := range res.Providers {
 		seen.Providers = append(seen.Providers, provider.Source)
 	}
-	for _, resource := range res.outcome.Resources {
+	for _, resource := range res.Resources {
 		if name, isData := resource.Type(); !isData {
 			seen.ResourceTypes = append(seen.ResourceTypes, name)
 		}
 	}
-	return execute.PossibleCalls(p.Module, p.Dir, rs.inv, seen)
+	return possibleCalls(rs.Module, rs.Dir, rs.inv, seen)
 }
 
 // memoryDoubt blames hosting for a provider that the kernel killed for good, if there are several
@@ -134,25 +120,25 @@ func memoryDoubt(deaths []outcome.Death, module *module.Module) string {
 }
 
 // worthwhile reports whether every error of the attempt may pass by itself, and a retry is left.
-func (rs *repeats) worthwhile(res *result) bool {
+func (rs *repeats) worthwhile(res Result) bool {
 	var causes []string
-	for _, finding := range res.findings {
+	for _, finding := range res.Findings {
 		if finding.Severity != report.Error {
 			continue
 		}
-		if finding.Cause == report.ProcessKilled && res.mode == report.Hosted { // it has had its restarts
+		if finding.Cause == report.ProcessKilled && res.Mode == report.Hosted { // it has had its restarts
 			return false
 		}
 		causes = append(causes, string(finding.Cause))
 	}
-	return len(causes) > 0 && rs.mayRetry(res.attempts) && rs.policy.MayRetry(policy.Attempt{
-		Command: rs.inv.Command, Cause: causes[0], OtherCauses: causes[1:], Number: res.attempts, Elapsed: time.Since(rs.began),
+	return len(causes) > 0 && rs.mayRetry(res.Attempts) && rs.Policy.MayRetry(policy.Attempt{
+		Command: rs.inv.Command, Cause: causes[0], OtherCauses: causes[1:], Number: res.Attempts, Elapsed: time.Since(rs.began),
 	}).Allowed
 }
 
 // backOff waits before a retry, and reports whether there is to be one.
-func (rs *repeats) backOff(ctx context.Context, c command, res *result) bool {
-	wait := rs.policy.Backoff(res.attempts, rand.Float64())
+func (rs *repeats) backOff(ctx context.Context, c Command, res Result) bool {
+	wait := rs.Policy.Backoff(res.Attempts, rand.Float64())
 	if c.overdue(wait) {
 		return false
 	}
@@ -164,9 +150,9 @@ func (rs *repeats) backOff(ctx context.Context, c command, res *result) bool {
 	}
 }
 
-// outwaitPrograms waits for the programs that a dead provider left running, if the next attempt
+// awaitPrograms waits for the programs that a dead provider left running, if the next attempt
 // would start them again. It reports whether they have ended.
-func (rs *repeats) outwaitPrograms(ctx context.Context, c command, res *result) bool {
+func (rs *repeats) awaitPrograms(ctx context.Context, c Command, res Result) bool {
 	if !slices.ContainsFunc(rs.calls(c, res), func(call policy.Call) bool { return !call.Harmless() }) {
 		return true
 	}
@@ -174,6 +160,6 @@ func (rs *repeats) outwaitPrograms(ctx context.Context, c command, res *result) 
 }
 
 // overdue reports whether the operator's time limit will have ended after so long.
-func (c command) overdue(after time.Duration) bool {
-	return !c.deadline.IsZero() && time.Until(c.deadline) <= after
+func (c Command) overdue(after time.Duration) bool {
+	return !c.Deadline.IsZero() && time.Until(c.Deadline) <= after
 }

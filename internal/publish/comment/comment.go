@@ -30,9 +30,6 @@ type commit struct {
 	FirstRun time.Time `json:"first_run"`
 }
 
-// With adds sections.
-func (c Comment) With(sections ...Section) Comment { return c.Merge(Comment{Sections: sections}) }
-
 // Merge adds what another copy of the comment knows.
 func (c Comment) Merge(other Comment) Comment {
 	c.Sections, c.Items, c.Commits = slices.Clone(c.Sections), slices.Clone(c.Items), slices.Concat(c.Commits, other.Commits)
@@ -138,8 +135,7 @@ func (c Comment) item(id string) (Item, bool) {
 	return Item{}, false
 }
 
-// Passes returns the comment less all that it shows: what is left is when each project last passed,
-// and which items are closed.
+// Passes returns only the runs that passed and the items that are closed, none of which is shown.
 func (c Comment) Passes() Comment {
 	passes := Comment{Commits: c.Commits}
 	for _, s := range c.Sections {
@@ -180,7 +176,7 @@ func (c Comment) ShowsSame(other Comment) bool {
 	})
 }
 
-// shown returns the comment less the projects and the items that it has nothing to say of.
+// shown returns the comment without the projects and the items that it has nothing to say of.
 func (c Comment) shown() Comment {
 	all := c.Sections
 	projects := c.projects()

@@ -149,3 +149,6 @@ func TestTheBodyFitsAndLosesDetailBeforeProjects(t *testing.T) {
 		checkInert(t, body)
 	}
 }
+
+// With adds sections.
+func (c Comment) With(sections ...Section) Comment { return c.Merge(Comment{Sections: sections}) }

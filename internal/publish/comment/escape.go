@@ -4,7 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-	"unicode"
+
+	"github.com/tfwrap/tfwrap/internal/record/report"
 )
 
 // Everything from a report reaches the comment through prose, code or fence. Backslashes and entities
@@ -75,7 +76,7 @@ func code(text string) string {
 
 // fence returns text as a code block that nothing in it can end.
 func fence(text string) string {
-	text = printable(text)
+	text = report.Printable(text)
 	ticks := ticksFor(text, 3)
 	return ticks + "text\n" + text + "\n" + ticks
 }
@@ -92,14 +93,4 @@ func ticksFor(text string, least int) string {
 	return strings.Repeat("`", least)
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(printable(text)), " ") }
-
-// printable drops control characters, and those that reverse the direction of the text around them.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' || unicode.Is(unicode.Bidi_Control, r) {
-			return -1
-		}
-		return r
-	}, text)
-}
+func oneLine(text string) string { return strings.Join(strings.Fields(report.Printable(text)), " ") }

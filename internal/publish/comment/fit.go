@@ -49,7 +49,7 @@ func (c Comment) Body() string {
 			return body
 		}
 	}
-	// Items give up detail for their own sake, and never to make room for a section.
+	// Items lose detail only if they are too long by themselves, never to make room for a section.
 	for _, d := range details {
 		for i, item := range c.Items {
 			c.Items[i] = item.within(d)
@@ -166,7 +166,7 @@ func clipLines(text string, limit int) string {
 		if kept.Len() > limit {
 			break
 		}
-		kept.WriteString(clip(strings.TrimRight(printable(line), " \t\n"), longestLine) + "\n")
+		kept.WriteString(clip(strings.TrimRight(report.Printable(line), " \t\n"), longestLine) + "\n")
 	}
 	return clip(strings.Trim(kept.String(), "\n"), limit)
 }

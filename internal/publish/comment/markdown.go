@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
 )
 
 func (r rank) icon() string { return [...]string{"❌", "⚠️", "💤", "✅"}[r] }
@@ -53,7 +54,7 @@ func groups(projects []project) [][]problem {
 }
 
 func tally(openItems int, projects []project) string {
-	var counts [held + 1]int
+	var counts [onlyItems + 1]int
 	for _, p := range projects {
 		counts[p.rank]++
 	}
@@ -130,7 +131,7 @@ func (s Section) outcome() string {
 	switch {
 	case s.Failed:
 		outcome = prose(cmp.Or(s.Command, "run")) + " failed"
-	case s.scope() == scopePart && slices.Contains([]string{"plan", "apply", "destroy"}, s.Command):
+	case s.scope() == scopePart && args.Of(s.Command).Has(args.Plans):
 		outcome = "partial " + outcome
 	}
 	if s.Commit != "" {
@@ -142,25 +143,19 @@ func (s Section) outcome() string {
 // fix writes each line as a paragraph, and each run of indented lines as code.
 func (p *page) fix(text string) {
 	label := "**To fix:**"
-	indented := func(line string) bool { return strings.HasPrefix(line, "  ") }
-	for lines := strings.Split(text, "\n"); len(lines) > 0; {
-		n := 1
-		switch {
-		case indented(lines[0]):
-			for n < len(lines) && (indented(lines[n]) || lines[n] == "") {
-				n++
-			}
+	for _, passage := range report.Passages(text) {
+		if passage.Code {
 			if label != "" {
 				p.add(label)
 			}
-			block := strings.ReplaceAll("\n"+strings.Join(lines[:n], "\n"), "\n  ", "\n")
-			p.add(fence(strings.Trim(block, "\n")))
+			p.add(fence(strings.Trim(passage.Text, "\n")))
 			label = ""
-		case lines[0] != "":
-			p.add(strings.TrimLeftFunc(label+" "+prose(lines[0]), unicode.IsSpace))
+			continue
+		}
+		for line := range strings.FieldsFuncSeq(passage.Text, func(r rune) bool { return r == '\n' }) {
+			p.add(strings.TrimLeftFunc(label+" "+prose(line), unicode.IsSpace))
 			label = ""
 		}
-		lines = lines[n:]
 	}
 }
 
@@ -224,8 +219,5 @@ func (a addresses) String() string {
 	for _, name := range a.Names {
 		names = append(names, code(name))
 	}
-	if more := a.Total - len(a.Names); more > 0 {
-		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), more)
-	}
-	return strings.Join(names, ", ")
+	return report.Abridge(names, a.Total)
 }

@@ -252,3 +252,21 @@ func TestAReaderOfFormat1LeavesAloneWhatItWouldMisread(t *testing.T) {
 		t.Error("a later format would be overwritten")
 	}
 }
+
+func TestAnUnsavedStateOfFormat1EndsOnlyWhenAnApplyPasses(t *testing.T) {
+	for _, command := range []string{"apply", "exec"} {
+		unsaved := run("a", 1, failure(report.StateNotSaved, "could not save"))
+		unsaved.Command, unsaved.Scope = command, 0 // format 1 has no scope and no items
+		plan, apply := reportOf("a", 2), applyOf("a", 3)
+		if command == "exec" {
+			plan.Command, apply.Command, apply.Applies = command, command, true
+		}
+		planned := then(Parse(Comment{}.With(unsaved).Body()), plan)
+		wantUnresolved(t, planned, "1 project failed", "could not save", "Mend it.")
+		testenv.Lacks(t, planned.Markdown(), "Only an apply") // before the push, that would create things twice
+
+		applied := then(planned, apply).Markdown()
+		testenv.Contains(t, applied, "**tfwrap** · 1 project resolved\n", "was `state-not-saved`")
+		testenv.Lacks(t, applied, "Mend it.")
+	}
+}

@@ -15,8 +15,8 @@ const (
 	warned
 	outdated
 	resolved
-	// held is a project that has nothing to show but an open item. It comes last, since the item stays without it.
-	held
+	// onlyItems is a project that has nothing to show but an open item. It comes last, since the item stays without it.
+	onlyItems
 )
 
 // project is the conclusion drawn from one project's sections and items.
@@ -62,7 +62,7 @@ func (c Comment) conclude(sections []Section) project {
 		switch {
 		case !item.affects(p.latest().Project):
 		case item.Open():
-			p.rank = held
+			p.rank = onlyItems
 		case item.WasOpen:
 			p.closed = append(p.closed, item)
 		}
@@ -92,7 +92,7 @@ func (c Comment) problemOf(s, latest Section) problem {
 	unsaved := func(item Item) bool {
 		return item.Open() && item.Kind == report.UnsavedState && item.affects(s.Project)
 	}
-	if !latest.Failed && compareRuns(latest, s) > 0 && !slices.ContainsFunc(c.Items, unsaved) {
+	if !latest.Failed && compareRuns(latest, s) > 0 && !s.unsaved() && !slices.ContainsFunc(c.Items, unsaved) {
 		p.passedSince = &latest
 	}
 	return p
@@ -110,8 +110,7 @@ func (c Comment) disproved(s Section, later []Section) bool {
 		return false
 	}
 	// All that the apply left has been dealt with. If it only failed to save its state, that is its end.
-	onlyUnsaved := s.Broken.Total+s.NotStarted.Total == 0 &&
-		slices.ContainsFunc(s.Findings, func(f report.Finding) bool { return f.Cause == report.StateNotSaved })
+	onlyUnsaved := s.Broken.Total+s.NotStarted.Total == 0 && s.unsaved()
 	return onlyUnsaved || slices.ContainsFunc(later, func(l Section) bool { return l.scope() >= scopePlan && !l.Failed })
 }
 

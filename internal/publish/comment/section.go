@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
 )
 
 // Section is what the comment says of one run of a project. Its JSON is a stored format: it is
@@ -50,7 +51,8 @@ const (
 )
 
 func scopeOf(r report.Report) scope {
-	applies := r.Applies || r.Command == "apply" || r.Command == "destroy"
+	command := args.Of(r.Command)
+	applies := r.Applies || command.Has(args.Applies)
 	switch {
 	case r.Failed && applies && !neverBegan(r):
 		return scopeApply
@@ -60,14 +62,14 @@ func scopeOf(r report.Report) scope {
 		return scopePart
 	case applies:
 		return scopeApply
-	case r.Command == "plan" || r.Command == "exec":
+	case command.Has(args.Previews | args.RunsProgram):
 		return scopePlan
 	default:
 		return scopePart
 	}
 }
 
-// neverBegan reports whether a failed apply was turned away at the start, for a reason that a plan meets too.
+// neverBegan reports whether a failed apply was refused at the start, for a reason that a plan meets too.
 func neverBegan(r report.Report) bool {
 	if slices.ContainsFunc(r.Open, func(item report.OpenItem) bool { return item.Run == r.ID }) || !report.HasError(r.Findings) {
 		return false
@@ -138,15 +140,22 @@ func orphansWithoutItem(r report.Report) []string {
 // Open reports whether the section has findings.
 func (s Section) Open() bool { return len(s.Findings) > 0 }
 
-// scope works out for a section of format 1 what a later one stores.
+// scope returns the stored scope, or works it out for a section of format 1, which has none.
 func (s Section) scope() scope {
 	if s.Scope != 0 {
 		return s.Scope
 	}
-	return scopeOf(report.Report{Command: s.Command, Failed: s.Failed})
+	// Format 1 does not say what ran beneath exec. Where a state was not saved, a plan must not end the section.
+	applied := args.Of(s.Command).Has(args.RunsProgram) && s.unsaved()
+	return scopeOf(report.Report{Command: s.Command, Failed: s.Failed, Applies: applied})
 }
 
-// replaces reports whether s makes another run of its project needless to keep.
+// unsaved reports whether one of the section's findings is that a state was not saved.
+func (s Section) unsaved() bool {
+	return slices.ContainsFunc(s.Findings, func(f report.Finding) bool { return f.Cause == report.StateNotSaved })
+}
+
+// replaces reports whether s supersedes another run of its project.
 func (s Section) replaces(other Section) bool {
 	order := compareRuns(s, other)
 	return order > 0 && s.scope() >= other.scope() || order == 0 && s.Finished.After(other.Finished)

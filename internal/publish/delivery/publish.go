@@ -33,6 +33,10 @@ type Publisher struct {
 	Operator config.Operator
 }
 
+func (p Publisher) deadline() time.Duration {
+	return cmp.Or(p.Operator.GitHub.Deadline, defaultDeadline)
+}
+
 func (p Publisher) outbox() outbox.Outbox { return outbox.Outbox(p.Home.Outbox()) }
 
 // Publish writes a redacted report to the job summary and the outbox, and until the operator's
@@ -49,12 +53,11 @@ func (p Publisher) Publish(ctx context.Context, r redact.Report) error {
 }
 
 func (p Publisher) post(ctx context.Context, entry outbox.Entry) error {
-	deadline := cmp.Or(p.Operator.GitHub.Deadline, defaultDeadline)
-	ctx, cancel := context.WithTimeout(ctx, deadline)
+	ctx, cancel := context.WithTimeout(ctx, p.deadline())
 	defer cancel()
 
 	pull := entry.PullRequest
-	var unqueued []outbox.Entry // a full disk is no reason to keep quiet about a full disk
+	var unqueued []outbox.Entry // an entry that the outbox has no room for is still posted
 	if pull.Number != 0 && p.outbox().Add(entry) != nil {
 		unqueued = append(unqueued, entry)
 	}
@@ -63,14 +66,14 @@ func (p Publisher) post(ctx context.Context, entry outbox.Entry) error {
 	if pull.Number == 0 && len(threads) == 0 {
 		return nil
 	}
-	c, err := p.courier(deadline, runAttempts)
+	s, err := p.newSender(p.deadline(), runAttempts)
 	if err == nil {
-		defer c.close()
+		defer s.close()
 		if pull.Number != 0 {
-			err = c.deliver(ctx, entry.Thread(), unqueued...)
+			err = s.deliver(ctx, entry.Thread(), unqueued...)
 		}
-		if !github.IsPassing(err) {
-			_ = c.deliverAll(ctx, slices.DeleteFunc(threads, func(t outbox.Thread) bool { return t == entry.Thread() }), false)
+		if !github.IsTransient(err) {
+			_ = s.deliverAll(ctx, slices.DeleteFunc(threads, func(t outbox.Thread) bool { return t == entry.Thread() }), false)
 		}
 	}
 	switch {
@@ -120,21 +123,21 @@ func (p Publisher) Deliver(ctx context.Context, force bool) error {
 	if len(threads) == 0 {
 		return err
 	}
-	c, err := p.courier(sidecarDeadline, 1)
+	s, err := p.newSender(sidecarDeadline, 1)
 	if err != nil {
 		return err
 	}
-	defer c.close()
+	defer s.close()
 	// An outage holds up the whole queue, which keeps its order and spares GitHub a request for each entry.
 	for _, thread := range threads {
-		if last := c.recall(thread).Retry; !last.Refused {
+		if last := s.readMemo(thread).Retry; !last.Refused {
 			if !force && last.pending() {
 				return errors.New(last.Reason)
 			}
 			break
 		}
 	}
-	return c.deliverAll(ctx, threads, force)
+	return s.deliverAll(ctx, threads, force)
 }
 
 // Depth counts the reports that wait in the outbox.

@@ -93,7 +93,7 @@ func TestAnOverwrittenSectionIsRestoredAndADuplicateMerged(t *testing.T) {
 	t.Parallel()
 	hub := github.New(t)
 	bodyOf := func(dir string) string {
-		return comment.Comment{}.With(comment.SectionOf(plan(dir, 1, "no route"))).Body()
+		return comment.Comment{}.Merge(comment.Comment{Sections: []comment.Section{comment.SectionOf(plan(dir, 1, "no route"))}}).Body()
 	}
 	first := hub.Add(repo, 7, github.Login, bodyOf("first"))
 	hub.Add(repo, 7, github.Login, bodyOf("duplicate"))
@@ -111,7 +111,7 @@ func TestAnOverwrittenSectionIsRestoredAndADuplicateMerged(t *testing.T) {
 func TestOurCommentIsFoundOnALaterPageAndAStrangersIsLeftAlone(t *testing.T) {
 	t.Parallel()
 	hub := github.New(t)
-	forged := hub.Add(repo, 7, "stranger", comment.Comment{}.With(comment.SectionOf(plan("app", 59, "forged"))).Body())
+	forged := hub.Add(repo, 7, "stranger", comment.Comment{}.Merge(comment.Comment{Sections: []comment.Section{comment.SectionOf(plan("app", 59, "forged"))}}).Body())
 	for range 250 {
 		hub.Add(repo, 7, "reviewer", "Looks good.")
 	}

@@ -1,7 +1,6 @@
 package delivery
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,13 +21,12 @@ func (p Publisher) Settle(ctx context.Context, items []report.OpenItem) error {
 	if len(entries) == 0 {
 		return err
 	}
-	deadline := cmp.Or(p.Operator.GitHub.Deadline, defaultDeadline)
-	ctx, cancel := context.WithTimeout(ctx, deadline)
+	ctx, cancel := context.WithTimeout(ctx, p.deadline())
 	defer cancel()
-	c, failure := p.courier(deadline, runAttempts)
+	s, failure := p.newSender(p.deadline(), runAttempts)
 	if failure == nil {
-		defer c.close()
-		failure = c.deliverEach(ctx, entries)
+		defer s.close()
+		failure = s.deliverEach(ctx, entries)
 	}
 	if failure == nil {
 		return nil
@@ -40,15 +38,15 @@ func (p Publisher) Settle(ctx context.Context, items []report.OpenItem) error {
 }
 
 // deliverEach delivers to the pull requests of the entries, also those for which the outbox had no room.
-func (c *courier) deliverEach(ctx context.Context, entries []outbox.Entry) error {
+func (s *sender) deliverEach(ctx context.Context, entries []outbox.Entry) error {
 	threads := map[outbox.Thread][]outbox.Entry{}
 	for _, e := range entries {
 		threads[e.Thread()] = append(threads[e.Thread()], e)
 	}
 	var errs []error
 	for thread, entries := range threads {
-		err := c.deliver(ctx, thread, entries...)
-		if errs = append(errs, err); github.IsPassing(err) {
+		err := s.deliver(ctx, thread, entries...)
+		if errs = append(errs, err); github.IsTransient(err) {
 			break
 		}
 	}
@@ -66,7 +64,7 @@ func (p Publisher) announce(r redact.Report) ([]outbox.Entry, error) {
 	var errs []error
 	run := r.View()
 	for _, o := range slices.Concat(run.Open, run.Closed) {
-		err := p.audience().tell(comment.ItemOf(o), o.PullRequest, run.PullRequest, func(e outbox.Entry) error {
+		err := p.shownItems().broadcast(comment.ItemOf(o), o.PullRequest, run.PullRequest, func(e outbox.Entry) error {
 			entries = append(entries, e)
 			return p.outbox().Add(e)
 		})

@@ -42,7 +42,7 @@ type update struct {
 	wrote         bool
 }
 
-func newUpdate(client *github.Client, known memory, entries []outbox.Entry, latest func(id string) (comment.Item, bool)) *update {
+func newUpdate(client *github.Client, known memo, entries []outbox.Entry, latest func(id string) (comment.Item, bool)) *update {
 	u := &update{client: client, target: entries[0].PullRequest, earlier: known.Own, login: known.Login, latest: latest}
 	for _, e := range entries {
 		u.fresh = u.fresh.Merge(known.Own.News(e.Comment()))
@@ -72,7 +72,7 @@ func (u *update) merged() comment.Comment {
 
 func (u *update) run(ctx context.Context) error {
 	err := u.converge(ctx)
-	if u.wrote && github.IsPassing(err) {
+	if u.wrote && github.IsTransient(err) {
 		return errors.Join(errUnconfirmed, err)
 	}
 	return err
@@ -167,11 +167,11 @@ func (u *update) edit(ctx context.Context, id int64, body string) error {
 	switch {
 	case err == nil:
 		u.wrote = true
-	case github.IsPassing(err):
+	case github.IsTransient(err):
 	case !u.asked:
 		u.login = "" // it was remembered, and the credentials may have changed since
 		return nil
-	case github.IsGone(err) && id != u.lost:
+	case github.IsNotFound(err) && id != u.lost:
 		u.lost = id // deleted since we read it, unless the next list has it again
 		return nil
 	}
@@ -185,7 +185,7 @@ func (u *update) tidy(ctx context.Context, ours []github.Comment, want comment.C
 		ours = ours[1:]
 	}
 	for _, c := range ours {
-		if err := u.pull.Delete(ctx, c.ID); github.IsPassing(err) {
+		if err := u.pull.Delete(ctx, c.ID); github.IsTransient(err) {
 			return err
 		}
 	}

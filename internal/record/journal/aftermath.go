@@ -3,33 +3,20 @@ package journal
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tfwrap/tfwrap/internal/record/recovery"
 	"github.com/tfwrap/tfwrap/internal/record/report"
 )
 
-// Owner returns the ID of the run that has this directory, or "".
-func Owner(runDir string) string {
-	entries, _ := os.ReadDir(runDir)
-	for _, entry := range entries {
-		if id, ok := strings.CutPrefix(entry.Name(), ownerPrefix); ok && validID(id) {
-			return id
-		}
-	}
-	return ""
-}
-
-// killed returns the final record of a dead run, as things stand. damage says why last is not its own.
+// killed returns the final record of a dead run, as things stand. damage is as in deathReport.
 func (j *Journal) killed(last record, damage error) record {
-	terraform, after := j.fateOf(last), j.recovery.Aftermath(last.Report.ID)
+	terraform, after := j.stateOfCLI(last), j.recovery.Aftermath(last.Report.ID)
 	if terraform == gone && after.Pending {
 		terraform = mayRun
 	}
-	r := obituary(last, terraform, damage)
+	r := deathReport(last, terraform, !after.LockReleased, damage)
 	if terraform == gone {
 		r = completed(r, last.Progress, after)
 	}
@@ -53,7 +40,7 @@ func completed(r report.Report, p Progress, after recovery.Aftermath) report.Rep
 		death.Summary, death.Resources = during+" went on and failed", nil
 		death.Fix = "Its errors are only in the command's own output. Plan again to see what remains."
 	case slices.ContainsFunc(r.Open, func(it report.OpenItem) bool { return it.Run == r.ID }): // each has its own advice
-		death.Fix = "`tfwrap recover` lists what it left open.\n" + findKiller(p)
+		death.Fix = "`tfwrap recover` lists what it left open.\n" + killAdvice(p)
 	}
 	for _, it := range r.Open {
 		switch {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/filelock"
 )
 
 // Status is how a run stands.
@@ -64,7 +65,7 @@ func (j *Journal) Get(id string) (Entry, bool) {
 		}
 		return Entry{Status: Killed, Report: r.Report, Progress: r.Progress}, true
 	}
-	alive := held(j.openPath(id, runFile))
+	alive := filelock.Held(j.openPath(id, runFile))
 	last, err := j.lastKnown(id, runFile)
 	// A run that has just finished has freed its lock too, but only after writing its report.
 	if entry, ok := j.Ended(id); ok || !exists(j.openPath(id, runFile)) {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 	"time"
 
 	"github.com/tfwrap/tfwrap/internal/record/redact"
@@ -18,8 +19,8 @@ import (
 const (
 	// dyingTime is how long Terraform may seem to outlive tfwrap when one signal killed both.
 	dyingTime = 500 * time.Millisecond
-	// leftPatience is how long what a run left in another container waits for a run there to remove it.
-	leftPatience = 24 * time.Hour
+	// leftoverTimeout is how long what a run left in another container waits for a run there to remove it.
+	leftoverTimeout = 24 * time.Hour
 )
 
 // Reap reports the runs that died, and removes what they left. It reads open records only.
@@ -35,7 +36,7 @@ func (j *Journal) Reap(publish func(redact.Report) error) ([]report.Report, erro
 	reportErr := j.eachUnlocked(runFile, func(id string) error {
 		r, err := j.finalReport(id)
 		if err == nil {
-			err = j.withRoom(func() error { return publish(redact.Stored(r)) })
+			err = j.withReserve(func() error { return publish(redact.Stored(r)) })
 		}
 		if err == nil {
 			reports = append(reports, r)
@@ -49,7 +50,7 @@ func (j *Journal) Reap(publish func(redact.Report) error) ([]report.Report, erro
 				return nil
 			}
 			// What the report names must be stored before it is published.
-			if err := errors.Join(j.recovery.Sweep(), j.withRoom(func() error { return publish(redact.Stored(ended.Report)) })); err != nil {
+			if err := errors.Join(j.recovery.Sweep(), j.withReserve(func() error { return publish(redact.Stored(ended.Report)) })); err != nil {
 				return err
 			}
 			if err := j.write(j.endedPath(id), ended); err != nil {
@@ -57,7 +58,7 @@ func (j *Journal) Reap(publish func(redact.Report) error) ([]report.Report, erro
 			}
 			reports = append(slices.DeleteFunc(reports, func(r report.Report) bool { return r.ID == id }), ended.Report)
 		}
-		return j.clearUp(id)
+		return j.cleanUp(id)
 	})
 	return reports, errors.Join(sweepErr, reportErr, leftErr)
 }
@@ -67,13 +68,13 @@ func (j *Journal) eachUnlocked(kind string, do func(id string) error) error {
 	ids, err := idsIn(j.openDir(), kind)
 	errs := []error{err}
 	for _, id := range ids {
-		f, err := claim(j.openPath(id, kind))
+		f, err := filelock.Open(j.openPath(id, kind), os.O_RDWR, syscall.LOCK_EX)
 		if err == nil {
 			// The holder may have finished with the file between our opening and locking it.
 			if exists(f.Name()) {
 				err = do(id)
 			}
-			release(f)
+			filelock.Release(f)
 		}
 		if err != nil && !errors.Is(err, filelock.ErrHeld) && !errors.Is(err, errNewer) && exists(j.openPath(id, kind)) {
 			errs = append(errs, fmt.Errorf("run %s: %w", id, err))
@@ -92,7 +93,7 @@ func (j *Journal) finalReport(id string) (report.Report, error) {
 	if err != nil && !errors.Is(err, errDamaged) {
 		return report.Report{}, err
 	}
-	for start := time.Now(); j.fateOf(last) != gone && time.Since(start) < dyingTime; {
+	for start := time.Now(); j.stateOfCLI(last) != gone && time.Since(start) < dyingTime; {
 		time.Sleep(dyingTime / 20)
 	}
 	_ = j.recovery.Sweep() // Reap reports what fails
@@ -100,34 +101,34 @@ func (j *Journal) finalReport(id string) (report.Report, error) {
 	return ended.Report, j.write(j.endedPath(id), ended)
 }
 
-// fate is what became of the Terraform of a dead run.
-type fate int
+// cliState says whether the Terraform of a dead run still runs.
+type cliState int
 
 const (
-	gone fate = iota
+	gone cliState = iota
 	running
 	// mayRun is a Terraform whose process cannot be seen from here, while it or a child holds its lease.
 	mayRun
 )
 
-func (j *Journal) fateOf(r record) fate {
+func (j *Journal) stateOfCLI(r record) cliState {
 	switch terraform := r.Progress.Terraform; {
 	case terraform.Alive():
 		return running
-	case !terraform.InScope() && held(j.openPath(r.Report.ID, childrenFile)):
+	case !terraform.InScope() && filelock.Held(j.openPath(r.Report.ID, childrenFile)):
 		return mayRun
 	default:
 		return gone
 	}
 }
 
-// clearUp ends the providers of a reported run and removes its directory, once its Terraform has ended.
-func (j *Journal) clearUp(id string) error {
+// cleanUp ends the providers of a reported run and removes its directory, once its Terraform has ended.
+func (j *Journal) cleanUp(id string) error {
 	last, err := j.lastKnown(id, leftFile)
 	if err != nil && !errors.Is(err, errDamaged) {
 		return err
 	}
-	if j.fateOf(last) != gone {
+	if j.stateOfCLI(last) != gone {
 		return nil
 	}
 	j.recovery.Forget(id)
@@ -140,7 +141,7 @@ func (j *Journal) clearUp(id string) error {
 	switch {
 	case filepath.IsAbs(last.RunDir) && exists(ownerMark(last.RunDir, id)):
 		errs = append(errs, os.RemoveAll(last.RunDir))
-	case terraform.PID != 0 && !terraform.InScope() && time.Since(last.Written) < leftPatience:
+	case terraform.PID != 0 && !terraform.InScope() && time.Since(last.Written) < leftoverTimeout:
 		return errors.Join(errs...)
 	}
 	return errors.Join(append(errs, j.forget(id, leftFile))...)

@@ -14,10 +14,13 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/tfwrap/tfwrap/internal/record/journal"
+	"github.com/tfwrap/tfwrap/internal/record/recovery"
 	"github.com/tfwrap/tfwrap/internal/record/redact"
 	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/internal/sys/disk"
+	"github.com/tfwrap/tfwrap/internal/sys/filelock"
 	"github.com/tfwrap/tfwrap/internal/sys/proc"
+	"github.com/tfwrap/tfwrap/internal/terraform/tfstate"
 	"github.com/tfwrap/tfwrap/internal/test/journaltest"
 	"github.com/tfwrap/tfwrap/internal/test/testenv"
 )
@@ -300,5 +303,33 @@ func BenchmarkRunIn10000(b *testing.B) {
 		_, err := j.Reap(nil)
 		journaltest.Add(b, j, apply())
 		testenv.Must(b, errors.Join(err, j.Trim(disk.Budget{})))
+	}
+}
+
+func TestALockIsSuspectedUnlessItIsKnownToEndWithItsHolder(t *testing.T) {
+	for name, test := range map[string]struct{ keepsLocks, guessed, suspected bool }{
+		"a local state": {}, "a backend that keeps locks": {true, false, true}, "an unknown backend": {false, true, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			recoveryDir := t.TempDir()
+			j := journal.Open(t.TempDir(), recoveryDir)
+			r := journaltest.Kill(t, j, apply(), journal.Progress{})
+			backend := tfstate.Locate(tfstate.Project{Cwd: t.TempDir()})
+			backend.Location.KeepsLocks = backend.Location.KeepsLocks || test.keepsLocks
+			backend.Location.Guessed = backend.Location.Guessed || test.guessed
+			trail, err := recovery.Open(recoveryDir).Begin(recovery.Command{
+				Backend: backend, Report: redact.Stored(r), Run: r.ID, Redact: func(s string) string { return s }, Applies: true, Locks: true,
+			})
+			testenv.Must(t, err)
+			_, _, lock := trail.Keeper()
+			filelock.Release(lock) // as the death of tfwrap and its keeper would
+
+			if got := text(t, reap(t, j, 1)[0]); test.suspected {
+				testenv.Contains(t, got, "lock may still be held", "force-unlock")
+			} else {
+				testenv.Contains(t, got, "left no result\nPlan again.\n")
+				testenv.Lacks(t, got, "lock")
+			}
+		})
 	}
 }

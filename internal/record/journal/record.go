@@ -4,15 +4,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"syscall"
 	"time"
 
 	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/internal/sys/atomicfile"
 	"github.com/tfwrap/tfwrap/internal/sys/proc"
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
 
 const (
@@ -69,7 +69,7 @@ func (j *Journal) write(path string, r record) error {
 	if err != nil {
 		return err
 	}
-	return j.withRoom(func() error {
+	return j.withReserve(func() error {
 		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 			return fmt.Errorf("write the journal: %w", err)
 		}
@@ -79,14 +79,11 @@ func (j *Journal) write(path string, r record) error {
 
 // readRecord returns the record of run id at path, or errDamaged, errNewer or the system's error.
 func readRecord(path, id string) (record, error) {
-	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // a FIFO must not block
-	if err != nil {
+	data, err := text.ReadBytes(path, largestRecord)
+	if _, fromSystem := errors.AsType[*fs.PathError](err); fromSystem {
 		return record{}, err
-	}
-	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, largestRecord))
-	if err != nil {
-		return record{}, err
+	} else if err != nil { // it is too large, or not a regular file
+		return record{}, fmt.Errorf("the record is %w: %w", errDamaged, err)
 	}
 	var r record
 	switch err := json.Unmarshal(data, &r); {

@@ -26,9 +26,9 @@ func (j *Journal) fillReserve() {
 	}
 }
 
-// withRoom calls write again while the disk is full and the reserve has room to give. It gives a
+// withReserve calls write again while the disk is full and the reserve has room to give. It gives a
 // little at a time, as whatever filled the disk takes the rest.
-func (j *Journal) withRoom(write func() error) error {
+func (j *Journal) withReserve(write func() error) error {
 	for step := int64(blockSize); ; step *= 2 {
 		err := write()
 		if !errors.Is(err, syscall.ENOSPC) && !errors.Is(err, syscall.EDQUOT) || step > reserveSize {

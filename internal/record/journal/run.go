@@ -8,12 +8,14 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/tfwrap/tfwrap/internal/record/redact"
 	"github.com/tfwrap/tfwrap/internal/sys/atomicfile"
+	"github.com/tfwrap/tfwrap/internal/sys/filelock"
 )
 
-// Run is the record of the run in this process. Its methods may be called at once, and on nil, so
+// Run is the record of the run in this process. Its methods may be called concurrently, and on nil, so
 // that a run whose journal is unwritable needs no other path.
 type Run struct {
 	journal    *Journal
@@ -52,7 +54,7 @@ func (r *Run) begin(first record) error {
 	if r.lock, err = create(temp); err != nil {
 		return err
 	}
-	err = r.journal.withRoom(func() error {
+	err = r.journal.withReserve(func() error {
 		_, err := r.lock.WriteAt(data, 0)
 		return err
 	})
@@ -68,10 +70,26 @@ func (r *Run) begin(first record) error {
 	return os.WriteFile(ownerMark(r.runDir, r.id), nil, 0o600)
 }
 
-// ownerMark is the file that proves a directory to be a run's. A record alone cannot have one removed.
+// create makes a new file and takes its lock.
+func create(path string) (*os.File, error) {
+	return filelock.Open(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, syscall.LOCK_EX)
+}
+
+// ownerMark is the file that proves a directory to be a run's. Without it, Reap removes no directory.
 func ownerMark(runDir, id string) string { return filepath.Join(runDir, ownerPrefix+id) }
 
 const ownerPrefix = "run-"
+
+// Owner returns the ID of the run that has this directory, or "".
+func Owner(runDir string) string {
+	entries, _ := os.ReadDir(runDir)
+	for _, entry := range entries {
+		if id, ok := strings.CutPrefix(entry.Name(), ownerPrefix); ok && validID(id) {
+			return id
+		}
+	}
+	return ""
+}
 
 // Leases are the files to keep open for as long as Terraform runs. By them a process in another
 // container can tell whether Terraform outlived tfwrap.
@@ -124,7 +142,7 @@ func (r *Run) Close() error {
 	if r.children != nil {
 		r.children.Close()
 	}
-	release(r.lock)
+	filelock.Release(r.lock)
 	r.lock = nil
 	return err
 }

@@ -14,10 +14,10 @@ import (
 )
 
 const (
-	// trimEvery spares nearly every run the look at each record that trimming takes.
+	// trimEvery keeps trimming, which looks at every record, out of nearly every run.
 	trimEvery = time.Hour
-	// litterAge is long past the moment for which a living writer leaves a file lying.
-	litterAge = time.Hour
+	// leftoverAge is far longer than a running writer keeps a temporary file.
+	leftoverAge = time.Hour
 	// blockSize is the least that a record takes on most disks.
 	blockSize = 4096
 )
@@ -51,35 +51,35 @@ func (j *Journal) TrimNow(budget disk.Budget) (size int64, err error) {
 		seen += onDisk
 		over := budget.MaxBytes > 0 && seen > budget.MaxBytes ||
 			budget.MaxAge > 0 && time.Since(info.ModTime()) > budget.MaxAge
-		if over && i < len(ids)-1 && j.expendable(id) {
+		if over && i < len(ids)-1 && j.removable(id) {
 			errs = append(errs, remove(j.endedPath(id)))
 		} else {
 			size += onDisk
 		}
 	}
-	j.removeLitter()
+	j.removeLeftovers()
 	j.fillReserve()
 	return size, errors.Join(append(errs, atomicfile.Write(j.trimStamp(), nil, 0o600))...)
 }
 
-func (j *Journal) expendable(id string) bool {
+func (j *Journal) removable(id string) bool {
 	r, err := readRecord(j.endedPath(id), id)
 	return !errors.Is(err, errNewer) && !exists(j.openPath(id, runFile)) && !r.Provisional
 }
 
-// removeLitter deletes what writers that were killed half way left behind.
-func (j *Journal) removeLitter() {
+// removeLeftovers deletes what writers that were killed half way left behind.
+func (j *Journal) removeLeftovers() {
 	for _, dir := range []string{j.dir, j.openDir(), j.endedDir()} {
-		files, _ := os.ReadDir(dir) // litter that cannot be listed waits for the next time
+		files, _ := os.ReadDir(dir) // what cannot be listed waits for the next time
 		for _, file := range files {
-			if j.isLitter(file.Name()) && olderThan(file, litterAge) {
+			if j.isLeftover(file.Name()) && olderThan(file, leftoverAge) {
 				_ = os.Remove(filepath.Join(dir, file.Name()))
 			}
 		}
 	}
 }
 
-func (j *Journal) isLitter(name string) bool {
+func (j *Journal) isLeftover(name string) bool {
 	if kind := filepath.Ext(name); kind == progressFile || kind == childrenFile {
 		id := strings.TrimSuffix(name, kind)
 		return !exists(j.openPath(id, runFile)) && !exists(j.openPath(id, leftFile))

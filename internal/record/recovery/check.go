@@ -13,7 +13,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/terraform/tfstate"
 )
 
-// These are said of an errored.tfstate for which no item can be stored.
+// The summary and the fix for an errored.tfstate whose item cannot be stored.
 const (
 	notKept    = "errored.tfstate holds a state that was not saved to the backend, and tfwrap cannot keep a copy of it"
 	pushByHand = "Push it, move the file out of the directory, and make a new plan:\n  tfwrap state push errored.tfstate"
@@ -25,7 +25,7 @@ const (
 func (s Store) Check(ctx context.Context, c Command) (Standing, error) {
 	here := c.Backend.Location
 	if c.Applies {
-		s.outwait(ctx, here, c.LockTimeout)
+		s.waitForApply(ctx, here, c.LockTimeout)
 	}
 	sweepErr := s.Sweep()
 	found, adoptErr := s.adopt(c)
@@ -39,26 +39,26 @@ func (s Store) Check(ctx context.Context, c Command) (Standing, error) {
 	} else if found != nil { // nobody has been told of it, so nobody needs to hear that it is closed
 		standing.Closed = slices.DeleteFunc(standing.Closed, func(it report.OpenItem) bool { return it.ID == found.ID })
 	}
-	standing.Open = public(items)
+	standing.Open = openItems(items)
 	return standing, errors.Join(sweepErr, adoptErr, compareErr, err)
 }
 
 // At returns the open items of a state, and changes nothing.
 func (s Store) At(l tfstate.Location) []report.OpenItem {
 	items, _ := s.itemsAt(l)
-	return public(items)
+	return openItems(items)
 }
 
 // applying reports whether an apply of a state may be running.
 func (s Store) applying(l tfstate.Location) bool {
-	return slices.ContainsFunc(s.trails(), func(t stored) bool {
+	return slices.ContainsFunc(s.trails(), func(t storedTrail) bool {
 		return t.start.Applies && sameSettings(t.start.Location, l) && t.alive()
 	})
 }
 
-// outwait waits for another apply in the place of Terraform, which would go on the moment that it has
-// the lock, even if that apply could not save its state.
-func (s Store) outwait(ctx context.Context, l tfstate.Location, limit time.Duration) {
+// waitForApply waits for another apply of the state to end. Terraform would wait for the lock too, but
+// would then go on even if that apply could not save its state.
+func (s Store) waitForApply(ctx context.Context, l tfstate.Location, limit time.Duration) {
 	for begun := time.Now(); time.Since(begun) < limit && ctx.Err() == nil && s.applying(l); {
 		time.Sleep(100 * time.Millisecond)
 	}
@@ -72,7 +72,7 @@ func (s Store) Adopt(c Command) error {
 	return nil
 }
 
-// adopt also returns the item.
+// adopt is Adopt, and also returns the new item, or nil if there is none.
 func (s Store) adopt(c Command) (*item, error) {
 	data := readErrored(c.Backend.Dir())
 	if data == nil {
@@ -127,7 +127,7 @@ func (s Store) compare(ctx context.Context, b tfstate.Backend, standing *Standin
 	for _, it := range items {
 		if it.Digest != "" {
 			rescued, err := s.rescued(ctx, b, it)
-			// The states of neighbours often have the same ids, where those are names.
+			// Where ids are names, another project's state in the same directory often has the same ones.
 			mayBeNeighbours := it.Run == "" && it.Location.Guessed && !current.Equal(rescued)
 			own := sameSettings(it.Location, b.Location) && !mayBeNeighbours || related(current, rescued)
 			saved[it.ID] = err == nil && own && it.isIn(current, rescued)
@@ -143,7 +143,7 @@ func (s Store) compare(ctx context.Context, b tfstate.Backend, standing *Standin
 			case saved[it.ID]:
 				errs = append(errs, s.settle(&it, "the backend holds its resources", false, standing))
 			case it.Kind == report.PossibleOrphans && quiet && sameSettings(it.Location, b.Location):
-				resolution, changed := it.lookFor(current)
+				resolution, changed := it.dropOrphansIn(current)
 				errs = append(errs, s.settle(&it, resolution, changed, standing))
 			}
 		}
@@ -175,9 +175,9 @@ func movedOn(current, rescued tfstate.State) bool {
 	return current.Exists() && (current.Lineage != rescued.Lineage || current.Serial >= rescued.Serial)
 }
 
-// isIn reports whether the backend holds a rescued state's resources. That it has the same objects is
-// not enough by itself: it has those after a lost update or deletion too. At serial 0, a plan that
-// was made when there was no state could still be applied.
+// isIn reports whether the backend holds a rescued state's resources. Having the same objects is
+// not enough, since it also has them after an update or a deletion was lost. Serial 0 never counts,
+// since a plan that was made when there was no state could still be applied to it.
 func (it item) isIn(current, rescued tfstate.State) bool {
 	if current.Serial == 0 || len(current.Lacks(rescued)) > 0 {
 		return false
@@ -186,7 +186,7 @@ func (it item) isIn(current, rescued tfstate.State) bool {
 	return movedOn(current, rescued) || importedAll || current.Equal(rescued)
 }
 
-func (it *item) lookFor(current tfstate.State) (resolution string, changed bool) {
+func (it *item) dropOrphansIn(current tfstate.State) (resolution string, changed bool) {
 	remaining := notIn(current, it.Orphans, it.Compared)
 	if len(remaining) == 0 {
 		return "the state holds them all", false

@@ -9,6 +9,8 @@ import (
 	"github.com/tfwrap/tfwrap/internal/sys/proc"
 )
 
+// word is the first word of a line of notes.
+//
 // A trail's notes have one line for each thing that Terraform said it did: a word, and for some an
 // address, and after a tab a digest of an id. tfwrap writes them as the output passes, and the keeper
 // goes on once tfwrap is dead. Nothing else of the output is kept but a state that was printed.
@@ -33,13 +35,14 @@ const (
 	lockKept   word = "lock-kept"
 )
 
-type sign struct {
+// pattern is a text in Terraform's output, and the word that is noted for it.
+type pattern struct {
 	text string
 	word word
 }
 
-// openings begin a line. The first that fits counts.
-var openings = []sign{
+// lineStarts begin a line. The first that fits counts.
+var lineStarts = []pattern{
 	{"Apply complete! ", complete}, {"Destroy complete! ", complete},
 	{"Plan: ", planned}, {"No changes. ", planned}, {"Changes to Outputs:", planned},
 	{"Warning: Applied changes may be incomplete", partial},
@@ -50,7 +53,7 @@ var openings = []sign{
 }
 
 // steps follow an address.
-var steps = []sign{
+var steps = []pattern{
 	{": Creating...", creating}, {": Still creating...", creating}, {": Creation complete", created},
 	{": Modifying...", changing}, {": Modifications complete", changed},
 	{": Destroying...", changing}, {": Destruction complete", changed},
@@ -67,11 +70,12 @@ const (
 	compactStart                         = `{"version":4,`
 )
 
-// keeperScript is observer in the shell's language, with $1 the trail and $2 errored.tfstate.
+// keeperScript is observer as a shell script, for the process that outlives tfwrap (the keeper), with
+// $1 the trail and $2 errored.tfstate.
 // It cannot make a digest, so it leaves ids out.
 func keeperScript() string {
 	var cases strings.Builder
-	for _, s := range openings {
+	for _, s := range lineStarts {
 		action := ""
 		if s.word == unsaved {
 			action = "; conclude" // now, since the clone may be deleted the moment Terraform ends
@@ -118,8 +122,8 @@ observe() {
 `
 }
 
-// account is what a trail's notes add up to.
-type account struct {
+// activity sums up a trail's notes.
+type activity struct {
 	terraform proc.ID
 	said      map[word]bool
 	// creates are in the order in which they began.
@@ -129,8 +133,8 @@ type account struct {
 	imports    []string
 }
 
-func readAccount(notes string, replaced []string) account {
-	a := account{said: map[word]bool{}, unfinished: map[string]int{}}
+func readActivity(notes string, replaced []string) activity {
+	a := activity{said: map[word]bool{}, unfinished: map[string]int{}}
 	inState, createAt := map[string]bool{}, map[string]int{}
 	for _, address := range replaced {
 		inState[address] = true
@@ -172,23 +176,23 @@ func readAccount(notes string, replaced []string) account {
 	return a
 }
 
-func (a account) saidAny(words ...word) bool {
+func (a activity) saidAny(words ...word) bool {
 	return slices.ContainsFunc(words, func(w word) bool { return a.said[w] })
 }
 
 // worked reports whether Terraform did something that it does only once it has the state's lock.
-func (a account) worked() bool {
+func (a activity) worked() bool {
 	return a.saidAny(refreshing, planning, planned, creating, changing, imported, complete, unsaved, lockKept)
 }
 
 // ended reports whether Terraform came to its own end, at which it saves the state and unlocks it.
 // It prints its errors only then.
-func (a account) ended() bool {
+func (a activity) ended() bool {
 	return a.saidAny(complete, failed, unsaved, lockKept) && !a.said[aborted]
 }
 
 // unfinishedChanges returns the addresses at which a change began and did not succeed.
-func (a account) unfinishedChanges() []string {
+func (a activity) unfinishedChanges() []string {
 	var addresses []string
 	for address, n := range a.unfinished {
 		if n > 0 {

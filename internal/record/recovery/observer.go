@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"github.com/tfwrap/tfwrap/internal/sys/text"
+	"github.com/tfwrap/tfwrap/internal/terraform"
 	"github.com/tfwrap/tfwrap/internal/terraform/tfstate"
 )
 
 const (
 	// longestLine has room for a whole state, which -json prints on one line.
 	longestLine = 1 << 30
-	// longestLockError has room for a backend's complaint and the lock's details.
+	// longestLockError has room for a backend's message and the lock's details.
 	longestLockError = 16 << 10
 )
 
@@ -55,25 +56,23 @@ func (o *observer) line(raw []byte) {
 	if strings.HasPrefix(line, " ") || strings.Contains(line, provisioner) {
 		return
 	}
-	for _, s := range openings {
+	for _, s := range lineStarts {
 		if strings.HasPrefix(line, s.text) {
 			o.trail.note(s.word, "")
 			return
 		}
 	}
+	// A step begins with an address. A line of an error that quotes a program, and may hold a secret, does not.
+	names, end := terraform.SplitAddress(line)
+	if strings.HasPrefix(line[end:], " (deposed ") {
+		end += strings.IndexByte(line[end:], ')') + 1
+	}
 	for _, s := range steps {
-		if address, rest, found := strings.Cut(line, s.text); found && isAddress(address) {
-			o.step(s.word, address, rest)
+		if rest, found := strings.CutPrefix(line[end:], s.text); found && len(names) > 1 {
+			o.step(s.word, line[:end], rest)
 			return
 		}
 	}
-}
-
-// isAddress tells a step from a line of an error that quotes a program, which may hold a secret.
-func isAddress(text string) bool {
-	name, _, _ := strings.Cut(text, "[")
-	name, _, _ = strings.Cut(name, " (deposed ")
-	return strings.Contains(name, ".") && !strings.Contains(name, " ")
 }
 
 func (o *observer) step(w word, address, rest string) {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tfwrap/tfwrap/internal/record/redact"
 	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/filelock"
 	"github.com/tfwrap/tfwrap/internal/terraform/tfstate"
 	"github.com/tfwrap/tfwrap/internal/test/testenv"
 )
@@ -53,7 +54,7 @@ func (p project) begin(output string) *Trail {
 }
 
 // kill leaves a trail as the death of tfwrap, its keeper and Terraform would.
-func kill(trail *Trail) { release(trail.file) }
+func kill(trail *Trail) { filelock.Release(trail.file) }
 
 func (p project) wantOpen(want string) {
 	p.t.Helper()
@@ -170,7 +171,7 @@ func TestTheKeeperTakesTheNotesThatTfwrapWould(t *testing.T) {
 		"t.d (deposed object 1a): Destroying...\nOutput: login hunter2: Creating...\nhunter2: Creating...\n" +
 		stateWith(1, "1") + "\x1b[31m│\x1b[0m \x1b[0m\x1b[1m\x1b[31mError: \x1b[0m\x1b[0m\x1b[1mFailed to persist state to backend\x1b[0m\n"
 	own := newProject(t).begin(output)
-	want := readAccount(own.notes.String(), nil)
+	want := readActivity(own.notes.String(), nil)
 	if !slices.Equal(want.creates, []orphan{{Address: "t.a", Finished: true, Replaces: true}, {Address: `t.b["a > *"]`}}) || !want.said[unsaved] ||
 		want.unfinished["t.d (deposed object 1a)"] != 1 {
 		t.Errorf("tfwrap noted %+v", want)
@@ -181,8 +182,8 @@ func TestTheKeeperTakesTheNotesThatTfwrapWould(t *testing.T) {
 		cmd := exec.Command(testenv.System(t, shell), append([]string{"-c", script + "observe", shell}, args...)...)
 		cmd.Stdin = strings.NewReader(output)
 		testenv.Run(t, cmd)
-		kept := stored{dir: trail.dir()}
-		if got := kept.account(); fmt.Sprint(got) != fmt.Sprint(want) || string(printedState(kept.read(printedFile))) != stateWith(1, "1") {
+		kept := storedTrail{dir: trail.dir()}
+		if got := kept.activity(); fmt.Sprint(got) != fmt.Sprint(want) || string(printedState(kept.read(printedFile))) != stateWith(1, "1") {
 			t.Errorf("%s noted %+v, want %+v, and kept %s", shell, got, want, kept.read(printedFile))
 		}
 	}
@@ -195,7 +196,7 @@ func TestTheKeeperKeepsAStateThatIsPrintedOnOneLine(t *testing.T) {
 	cmd := exec.Command(testenv.System(t, "sh"), append([]string{"-c", script + "observe", "sh"}, args...)...)
 	cmd.Stdin = strings.NewReader(state)
 	testenv.Run(t, cmd)
-	if got := printedState(stored{dir: trail.dir()}.read(printedFile)); string(got) != state {
+	if got := printedState(storedTrail{dir: trail.dir()}.read(printedFile)); string(got) != state {
 		t.Errorf("it kept %s", got)
 	}
 }

@@ -89,7 +89,7 @@ func (s Store) Choose(id string, kind report.OpenKind, project *tfstate.Location
 	return Entry{}, fmt.Errorf("nothing is open here (TFWRAP_HOME has its items in %s)", s.dir)
 }
 
-// Dismiss closes an item on a person's word, and deletes its rescued state.
+// Dismiss closes an item that a person has dealt with, and deletes its rescued state.
 func (s Store) Dismiss(id string) (report.OpenItem, error) {
 	return s.closeID(id, Dismissed)
 }

@@ -34,8 +34,8 @@ const (
 	format = 1
 
 	itemFile, stateFile = "item.json", "state"
-	// lockPatience is far longer than the writing of a large state takes.
-	lockPatience = 30 * time.Second
+	// lockTimeout is far longer than the writing of a large state takes.
+	lockTimeout = 30 * time.Second
 )
 
 // Store is the recovery directory of a TFWRAP_HOME. Any number of processes may use it at once.
@@ -85,10 +85,10 @@ func (s Store) statePath(id string) string { return s.path("open", id, stateFile
 // is there only after a Sweep. An item that cannot be read is listed as such.
 func (s Store) Items() ([]report.OpenItem, error) {
 	items, err := s.items()
-	return public(items), err
+	return openItems(items), err
 }
 
-func public(items []item) []report.OpenItem {
+func openItems(items []item) []report.OpenItem {
 	var open []report.OpenItem
 	for _, it := range items {
 		open = append(open, it.OpenItem)
@@ -192,28 +192,16 @@ func (s Store) locked(change func() error) error {
 	if err := os.MkdirAll(s.dir, 0o700); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
+	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
 	defer cancel()
-	lock, err := filelock.Wait(ctx, 10*time.Millisecond, func() (*os.File, error) { return tryLock(s.path("lock"), os.O_CREATE) })
+	lock, err := filelock.Wait(ctx, 10*time.Millisecond, func() (*os.File, error) {
+		return filelock.Open(s.path("lock"), os.O_RDWR|os.O_CREATE, syscall.LOCK_EX)
+	})
 	if err != nil {
 		return fmt.Errorf("lock %s: %w", s.dir, err)
 	}
-	defer release(lock)
+	defer filelock.Release(lock)
 	return change()
-}
-
-func tryLock(path string, flag int) (*os.File, error) {
-	f, err := os.OpenFile(path, os.O_RDWR|flag, 0o600)
-	if err != nil {
-		return nil, err
-	}
-	return filelock.Try(f, syscall.LOCK_EX)
-}
-
-// release frees a lock at once, though a process that is being forked may have a copy of the file.
-func release(f *os.File) {
-	_ = syscall.Flock(int(f.Fd()), syscall.LOCK_UN)
-	_ = f.Close()
 }
 
 // names lists a directory that need not exist, without its temporary entries.

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/tfwrap/tfwrap/internal/record/report"
@@ -18,76 +17,68 @@ import (
 )
 
 const (
-	// keeperPatience is how long the keeper may take to read the rest once Terraform has ended. It can
+	// keeperTimeout is how long the keeper may take to read the rest once Terraform has ended. It can
 	// stay for longer only because a process in the background holds the output open.
-	keeperPatience = 5 * time.Second
-	// litterAge is long past the moment for which a living run leaves a trail half made.
-	litterAge = time.Hour
+	keeperTimeout = 5 * time.Second
+	// leftoverAge is far longer than a run takes to create its trail.
+	leftoverAge = time.Hour
 )
 
-// stored is a trail as another process finds it.
-type stored struct {
+// storedTrail is a trail as another process finds it.
+type storedTrail struct {
 	id, dir string
 	start   start
 }
 
 // trails returns the trails of all commands that have not been concluded, oldest first.
-func (s Store) trails() []stored {
+func (s Store) trails() []storedTrail {
 	ids, _ := names(s.path("running")) // what cannot be listed waits for the next time
-	var trails []stored
+	var trails []storedTrail
 	for _, id := range ids {
-		t := stored{id: id, dir: s.path("running", id)}
+		t := storedTrail{id: id, dir: s.path("running", id)}
 		err := readJSON(filepath.Join(t.dir, startFile), &t.start)
 		if err == nil && t.start.Format == format {
 			trails = append(trails, t)
-		} else if info, _ := os.Stat(t.dir); errors.Is(err, fs.ErrNotExist) && info != nil && time.Since(info.ModTime()) > litterAge {
+		} else if info, _ := os.Stat(t.dir); errors.Is(err, fs.ErrNotExist) && info != nil && time.Since(info.ModTime()) > leftoverAge {
 			removeTrail(t.dir)
 		}
 	}
-	slices.SortFunc(trails, func(a, b stored) int { return a.start.Time.Compare(b.start.Time) })
+	slices.SortFunc(trails, func(a, b storedTrail) int { return a.start.Time.Compare(b.start.Time) })
 	return trails
 }
 
-func (t stored) read(name string) []byte {
+func (t storedTrail) read(name string) []byte {
 	data, _ := os.ReadFile(filepath.Join(t.dir, name))
 	return data
 }
 
-func (t stored) account() account { return readAccount(string(t.read(notesFile)), t.start.Replaced) }
-
-// held reports whether tfwrap or its keeper has the trail. In doubt it says yes.
-func (t stored) held() bool {
-	f, err := os.Open(filepath.Join(t.dir, notesFile))
-	if err == nil {
-		f, err = filelock.Try(f, syscall.LOCK_SH)
-	}
-	if err != nil {
-		return !errors.Is(err, fs.ErrNotExist)
-	}
-	release(f)
-	return false
+func (t storedTrail) activity() activity {
+	return readActivity(string(t.read(notesFile)), t.start.Replaced)
 }
 
+// held reports whether tfwrap or its keeper has the trail. In doubt it says yes.
+func (t storedTrail) held() bool { return filelock.Held(filepath.Join(t.dir, notesFile)) }
+
 // alive reports whether the command, or the tfwrap that will conclude it, may still run.
-func (t stored) alive() bool {
+func (t storedTrail) alive() bool {
 	if t.start.Tfwrap.Alive() && t.held() {
 		return true
 	}
-	terraform := t.account().terraform
+	terraform := t.activity().terraform
 	if terraform.Alive() {
 		return true
 	}
 	if !terraform.InScope() {
 		return t.held()
 	}
-	for begun := time.Now(); t.held() && time.Since(begun) < keeperPatience; {
+	for begun := time.Now(); t.held() && time.Since(begun) < keeperTimeout; {
 		time.Sleep(10 * time.Millisecond)
 	}
 	return false
 }
 
 // judge returns the verdict on a command that ended without tfwrap.
-func (t stored) judge() verdict {
+func (t storedTrail) judge() verdict {
 	var lastSeen time.Time
 	if info, err := os.Stat(filepath.Join(t.dir, notesFile)); err == nil {
 		lastSeen = info.ModTime().UTC()
@@ -96,7 +87,7 @@ func (t stored) judge() verdict {
 	if errored == nil { // the keeper was killed too
 		errored = readErrored(t.start.WorkDir)
 	}
-	v := t.start.judge(t.account(), t.read(printedFile), errored, lastSeen)
+	v := t.start.judge(t.activity(), t.read(printedFile), errored, lastSeen)
 	// A local state can be read from here. For another, the project's next run has the credentials.
 	if t.start.File != "" {
 		if state, err := tfstate.ReadFile(t.start.File); err == nil {
@@ -117,7 +108,7 @@ type outcome struct {
 	Closed   []report.OpenItem `json:"closed,omitempty"`
 }
 
-func (t stored) outcome(v verdict) outcome {
+func (t storedTrail) outcome(v verdict) outcome {
 	return outcome{
 		Format: format, Nested: t.start.Nested, Passed: v.passed, Ended: v.ended, Partial: v.partial || t.start.Partial,
 		Location: t.start.Location,
@@ -135,7 +126,7 @@ func (s Store) Sweep() error {
 	return errors.Join(errs...)
 }
 
-func (s Store) sweep(t stored) error {
+func (s Store) sweep(t storedTrail) error {
 	return s.locked(func() error {
 		if _, err := os.Lstat(filepath.Join(t.dir, startFile)); err != nil {
 			return nil // its own tfwrap or another Sweep came first
@@ -143,7 +134,7 @@ func (s Store) sweep(t stored) error {
 		v := t.judge()
 		o := t.outcome(v)
 		var err error
-		if o.Closed, err = s.enact(t.start, v, t.start.left(t.id, v)); err != nil {
+		if o.Closed, err = s.applyVerdict(t.start, v, t.start.left(t.id, v)); err != nil {
 			return err
 		}
 		data, err := json.Marshal(o)
@@ -163,6 +154,9 @@ type Aftermath struct {
 	Known, Pending bool
 	// Ended says that the run's own command came to its end, and Passed that it succeeded.
 	Ended, Passed, Partial bool
+	// LockReleased says that the run's own command used a state whose lock ends with its holder, as a
+	// local state's does.
+	LockReleased bool
 	Standing
 }
 
@@ -190,6 +184,7 @@ func (s Store) Aftermath(run string) Aftermath {
 		a.Known, a.Closed = true, append(a.Closed, o.Closed...)
 		if !o.Nested {
 			a.Ended, a.Passed, a.Partial = o.Ended, o.Passed, o.Partial
+			a.LockReleased = !o.Location.KeepsLocks && !o.Location.Guessed
 		}
 	}
 	items, _ := s.items()

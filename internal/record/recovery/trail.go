@@ -11,11 +11,13 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/tfwrap/tfwrap/internal/record/redact"
 	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/internal/sys/atomicfile"
+	"github.com/tfwrap/tfwrap/internal/sys/filelock"
 	"github.com/tfwrap/tfwrap/internal/sys/proc"
 	"github.com/tfwrap/tfwrap/internal/terraform/tfstate"
 )
@@ -102,8 +104,8 @@ func (st start) newItem(source string, kind report.OpenKind) item {
 	}
 }
 
-// Trail records what a command does to a state while it runs, so that whoever is left can tell what it
-// left open: tfwrap, or after its death the next Sweep. Its methods may be called at once, and on nil.
+// Trail records what a command does to a state while it runs, so that tfwrap, or after its death
+// the next Sweep, can tell what it left open. Its methods may be called concurrently, and on nil.
 type Trail struct {
 	store  Store
 	id     string
@@ -111,7 +113,7 @@ type Trail struct {
 	redact func(string) string
 
 	mu sync.Mutex
-	// file is nil if the trail is only in memory, where it is as well.
+	// The notes are always kept in memory. file is nil if they are not written to disk too.
 	file           *os.File
 	notes, printed strings.Builder
 	noted          map[word]bool
@@ -125,7 +127,7 @@ func (s Store) Begin(c Command) (*Trail, error) {
 	t.start.Host, _ = os.Hostname()
 	t.start.Tfwrap, _ = proc.Identify(os.Getpid())
 	t.start.Earlier = digest(readErrored(t.start.WorkDir))
-	// Killed, any other command leaves nothing behind, and needs no files.
+	// Any other command leaves nothing behind when it is killed, and so needs no files.
 	if !c.Applies && !(c.Locks && c.Backend.Location.KeepsLocks) {
 		return t, nil
 	}
@@ -133,7 +135,7 @@ func (s Store) Begin(c Command) (*Trail, error) {
 	if err = errors.Join(err, os.MkdirAll(t.dir(), 0o700)); err != nil {
 		return t, err
 	}
-	if t.file, err = tryLock(filepath.Join(t.dir(), notesFile), os.O_CREATE|os.O_APPEND); err != nil {
+	if t.file, err = filelock.Open(filepath.Join(t.dir(), notesFile), os.O_RDWR|os.O_CREATE|os.O_APPEND, syscall.LOCK_EX); err != nil {
 		return t, err
 	}
 	return t, atomicfile.Write(filepath.Join(t.dir(), startFile), data, 0o600) // last, so that none sees it unlocked
@@ -158,7 +160,7 @@ func (t *Trail) Started(pid int) {
 	}
 }
 
-// note writes at once, since what tfwrap has read is lost to the keeper.
+// note writes without buffering, since the keeper never sees output that tfwrap has already read.
 func (t *Trail) note(w word, text string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -184,7 +186,7 @@ func (t *Trail) keepPrinted(text string) {
 	t.copy(printedFile, []byte(t.printed.String()))
 }
 
-// copy matters only if tfwrap is killed, so End has its own word to say about a disk that fails.
+// copy stores a file that is read only if tfwrap is killed. It ignores a failing disk, which End reports.
 func (t *Trail) copy(name string, data []byte) {
 	if t.file != nil && data != nil {
 		_ = atomicfile.WriteDurable(filepath.Join(t.dir(), name), data, 0o600)
@@ -215,7 +217,7 @@ func (t *Trail) End(end Ending) (Result, error) {
 	if t.errored == nil && end.Failed {
 		t.errored = readErrored(t.start.WorkDir)
 	}
-	a := readAccount(t.notes.String(), t.start.Replaced)
+	a := readActivity(t.notes.String(), t.start.Replaced)
 	v := t.start.judge(a, []byte(t.printed.String()), t.errored, time.Now().UTC())
 	v.correct(end, a, t.redact)
 	result, err := t.store.conclude(t.id, t.start, v)
@@ -223,7 +225,7 @@ func (t *Trail) End(end Ending) (Result, error) {
 		if len(result.Lost) == 0 || v.state == nil { // otherwise a Sweep tries again
 			removeTrail(t.dir())
 		}
-		release(t.file)
+		filelock.Release(t.file)
 		t.file = nil
 	}
 	return result, err

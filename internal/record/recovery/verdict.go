@@ -31,14 +31,14 @@ type verdict struct {
 	lastSeen          time.Time
 }
 
-// judge needs only the trail, so that it serves when nobody saw the command end.
-func (st start) judge(a account, printed, errored []byte, lastSeen time.Time) verdict {
+// judge works out the verdict from the trail alone, since tfwrap may not have seen the command end.
+func (st start) judge(a activity, printed, errored []byte, lastSeen time.Time) verdict {
 	v := verdict{
 		passed: a.said[complete] && !a.saidAny(failed, unsaved), ended: a.ended(), partial: a.said[partial],
 		creates: a.creates, imports: a.imports, touched: slices.Sorted(maps.Keys(a.unfinished)),
 		hadLock: st.Locks && a.worked(), keptLock: a.said[lockKept] || !a.ended() && (st.Applies || !a.said[planned]), lastSeen: lastSeen,
 	}
-	// A command that ended and said nothing of it has not written errored.tfstate: a neighbour has.
+	// If the command ended without mentioning errored.tfstate, another project in the directory wrote it.
 	if v.unsaved = a.said[unsaved]; v.unsaved || !v.ended && st.Applies {
 		v.state = printedState(printed)
 		if v.state == nil && len(errored) > 0 && (v.unsaved || digest(errored) != st.Earlier) {
@@ -52,7 +52,7 @@ func (st start) judge(a account, printed, errored []byte, lastSeen time.Time) ve
 	}
 	for _, o := range a.creates {
 		lost := !v.whole && (v.unsaved || !v.ended)
-		// An error that the provider returned is its answer, and with it Terraform saves what there is.
+		// A create that failed with the provider's own error is no orphan: Terraform saves what was returned.
 		if o.Finished && lost || !o.Finished && (lost || !v.ended || a.said[cutOff]) {
 			v.orphans = append(v.orphans, o)
 		}
@@ -62,8 +62,8 @@ func (st start) judge(a account, printed, errored []byte, lastSeen time.Time) ve
 	return v
 }
 
-// correct puts what tfwrap saw in the place of what judge had to infer.
-func (v *verdict) correct(end Ending, a account, redact func(string) string) {
+// correct replaces what judge had to infer with what tfwrap saw.
+func (v *verdict) correct(end Ending, a activity, redact func(string) string) {
 	v.passed = !end.Failed
 	v.keptLock = end.Killed || a.saidAny(lockKept, aborted)
 	if !end.Killed && !a.said[unsaved] {
@@ -145,7 +145,7 @@ func (s Store) conclude(trail string, st start, v verdict) (Result, error) {
 	}
 	var result Result
 	err := s.locked(func() (err error) {
-		result.Closed, err = s.enact(st, v, left)
+		result.Closed, err = s.applyVerdict(st, v, left)
 		return err
 	})
 	result.Open = s.At(st.Location)
@@ -159,9 +159,9 @@ func (s Store) conclude(trail string, st start, v verdict) (Result, error) {
 	return result, err
 }
 
-// enact opens the items that a command left, and returns the earlier ones that it closes. The caller
+// applyVerdict opens the items that a command left, and returns the earlier ones that it closes. The caller
 // holds the lock.
-func (s Store) enact(st start, v verdict, left []item) ([]report.OpenItem, error) {
+func (s Store) applyVerdict(st start, v verdict, left []item) ([]report.OpenItem, error) {
 	earlier, err := s.itemsAt(st.Location)
 	errs := []error{err}
 	for i := range left {

@@ -79,8 +79,8 @@ func tokens(v view) []span {
 	return spans
 }
 
-// evident finds what is secret on its face.
-func evident(v view) []span {
+// findByForm finds the secrets that their form or their place gives away.
+func findByForm(v view) []span {
 	spans, lower := tokens(v), strings.ToLower(v.text)
 	for _, f := range placeFormats {
 		spans = append(spans, f.find(v, lower)...)
@@ -88,11 +88,11 @@ func evident(v view) []span {
 	return append(spans, assigned(v, lower)...)
 }
 
-// formatted finds the secrets that need no learning, also where they are escaped, wrapped or in base64.
-func formatted(text string) []span {
+// findInAnyEncoding finds the secrets that need no learning, also where they are escaped, wrapped or in base64.
+func findInAnyEncoding(text string) []span {
 	var spans []span
 	for _, v := range readings(text) {
-		spans = append(spans, evident(v)...)
+		spans = append(spans, findByForm(v)...)
 		if strings.Contains(v.text, "\n") {
 			v = v.rewrite(unwrap)
 			spans = append(spans, tokens(v)...)
@@ -115,7 +115,7 @@ func encoded(v view) []span {
 		}
 		run := strings.NewReplacer("-", "+", "_", "/").Replace(v.text[start:end])
 		decoded, _ := base64.RawStdEncoding.DecodeString(run)
-		if utf8.Valid(decoded) && len(evident(plain(string(decoded)))) > 0 {
+		if utf8.Valid(decoded) && len(findByForm(plain(string(decoded)))) > 0 {
 			spans = append(spans, v.original(span{start, end}))
 		}
 	}

@@ -82,7 +82,7 @@ func (x *index) anchor(spelling string, s *secret, isBase64 bool) bool {
 	return len(n.text) >= gram
 }
 
-// find calls found for each place in the text that spells a secret, or a telling part of one.
+// find calls found for each place in the text that spells a secret, or a significant part of one.
 func (x *index) find(text string, found func(*secret, span)) {
 	for _, n := range x.short {
 		for from := 0; ; {
@@ -117,7 +117,7 @@ func (x *index) scan(text string, v view, found func(*secret, span)) {
 				continue
 			}
 			match := a.extend(v.text, i)
-			if !a.telling(v.text[match.start:match.end]) {
+			if !a.significant(v.text[match.start:match.end]) {
 				continue
 			}
 			covered[a.needle] = match.end
@@ -146,7 +146,7 @@ func (a anchor) extend(text string, i int) span {
 	return s
 }
 
-func (n *needle) telling(part string) bool {
+func (n *needle) significant(part string) bool {
 	return len(part) == len(n.text) || len(part) >= longPart || len(part) >= shortPart && random(part)
 }
 

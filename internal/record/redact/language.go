@@ -64,12 +64,12 @@ func pronounceable(text string) bool {
 // mostlyWords is the test for a word that mixes cases or has unusual signs, as passwords do: nearly
 // all of it must be made of words, and one of them must be of some length.
 func mostlyWords(text string) bool {
-	const shortest, telling, lettersPerOddPair = 3, 4, 7
+	const shortest, significant, lettersPerOddPair = 3, 4, 7
 	inWords, longest, others := 0, 0, 0
 	for _, run := range lettersOf(text) {
 		lower := strings.ToLower(run)
 		switch {
-		case among(lower, abbreviations):
+		case listed(lower, abbreviations):
 			inWords += len(run)
 		case len(run) >= shortest && run != strings.ToUpper(run) && strings.ContainsAny(lower, "aeiouy") && oddPairs(run)*lettersPerOddPair <= len(run):
 			inWords, longest = inWords+len(run), max(longest, len(run))
@@ -82,5 +82,5 @@ func mostlyWords(text string) bool {
 			others++
 		}
 	}
-	return others*5 <= inWords && (longest >= telling || others == 0)
+	return others*5 <= inWords && (longest >= significant || others == 0)
 }

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/sys/secretname"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
 	"github.com/tfwrap/tfwrap/internal/terraform/module"
 )
@@ -43,7 +44,7 @@ func (r *Redactor) learnCommand(env environ.Env, inv args.Invocation) {
 	for _, entry := range env {
 		name, value, _ := strings.Cut(entry, "=")
 		if variable, ok := strings.CutPrefix(name, "TF_VAR_"); ok {
-			r.given.learn(value, SecretName(variable))
+			r.given.learn(value, secretname.Is(variable))
 		} else if strings.HasPrefix(name, "TF_HTTP_") {
 			r.given.learnBackendSetting(name, value)
 		} else {
@@ -52,7 +53,7 @@ func (r *Redactor) learnCommand(env environ.Env, inv args.Invocation) {
 	}
 	for _, assignment := range inv.Values("var") {
 		name, value, _ := strings.Cut(assignment, "=")
-		r.given.learn(value, SecretName(name))
+		r.given.learn(value, secretname.Is(name))
 	}
 	for _, assignment := range inv.Values("backend-config") {
 		name, value, _ := strings.Cut(assignment, "=")
@@ -69,7 +70,7 @@ func (r *Redactor) Add(values ...string) {
 
 // learnSetting is for a value that is public unless its name says otherwise.
 func (x *index) learnSetting(name, value string) {
-	if SecretName(name) {
+	if secretname.Is(name) {
 		x.learn(value, true)
 	} else {
 		x.learnPassword(value)
@@ -83,7 +84,7 @@ func (x *index) learnBackendSetting(name, value string) {
 	// A server may take its credential as a parameter of any name.
 	if address, err := url.Parse(value); err == nil && address.Host != "" {
 		for parameter, values := range address.Query() {
-			x.learn(values[0], SecretName(parameter))
+			x.learn(values[0], secretname.Is(parameter))
 		}
 	}
 }
@@ -105,9 +106,9 @@ func (x *index) learn(value string, declared bool) {
 	if leaves := leavesOf(value); len(leaves) > 0 {
 		for _, leaf := range leaves {
 			switch {
-			case SecretName(leaf.key):
+			case secretname.Is(leaf.key):
 				x.learn(leaf.value, true)
-			case !publicName(leaf.key) || !declared:
+			case !secretname.Public(leaf.key) || !declared:
 				x.learn(leaf.value, declared)
 			}
 		}
@@ -130,8 +131,8 @@ func (r *Redactor) secretsIn(text string) []span {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.catchUp(true)
-	spans := formatted(text)
+	r.learnNew(true)
+	spans := findInAnyEncoding(text)
 	inAddress := addressTest(text)
 	found := func(s *secret, at span) {
 		// An ordinary variable is often a name, and then also part of other words and of addresses.
@@ -150,7 +151,7 @@ func (r *Redactor) secretsIn(text string) []span {
 func (r *Redactor) name(text string) string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.catchUp(false)
+	r.learnNew(false)
 	spans := tokens(plain(text))
 	r.given.find(text, func(s *secret, at span) {
 		if s.declared && !s.wordlike {

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/sys/secretname"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
 	"github.com/tfwrap/tfwrap/internal/terraform/module"
 )
@@ -21,9 +22,9 @@ type Run struct{ *Redactor }
 // names to redact, and again if init has loaded another.
 func ForRun(sources func() Sources) Run { return Run{&Redactor{sources: sources}} }
 
-// catchUp learns what is new. Without all, that is only the environment and the command line.
-// It is called with mu held.
-func (r *Redactor) catchUp(all bool) {
+// learnNew learns the secrets that have appeared since its last call. Unless all is set, it reads only
+// the environment and the command line. The caller holds mu.
+func (r *Redactor) learnNew(all bool) {
 	if r.sources != nil {
 		now := r.sources()
 		if !r.begun || now.Module != r.module {
@@ -49,7 +50,7 @@ func (r *Redactor) learnConfiguration(secrets module.Secrets) {
 		r.known.learn(value, true)
 	}
 	for _, input := range secrets.Inputs {
-		r.known.learn(input.Value, SecretName(input.Name))
+		r.known.learn(input.Value, secretname.Is(input.Name))
 	}
 	for _, setting := range secrets.Backend {
 		r.known.learnBackendSetting(setting.Name, setting.Value)
@@ -70,7 +71,7 @@ func (r *Redactor) learnConfiguration(secrets module.Secrets) {
 func (r Run) Doubt(seenAll bool) Doubt {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.catchUp(true)
+	r.learnNew(true)
 	switch {
 	case seenAll:
 		return r.doubt

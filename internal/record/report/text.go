@@ -13,7 +13,8 @@ import (
 
 const (
 	textWidth = 100
-	// longestList keeps the addresses of a large apply from pushing the cause off the screen.
+	// longestList keeps the addresses of a large apply from pushing the cause off the screen. It is
+	// Terraform's default parallelism, so all that was in flight is usually named.
 	longestList = 10
 )
 
@@ -55,7 +56,7 @@ func ItemText(it OpenItem, facts []string) string {
 	var b strings.Builder
 	hang(&b, it.ID+"  ", fmt.Sprintf("%s  [%s]", it.Summary, it.Kind))
 	for _, fact := range facts {
-		b.WriteString("  " + printable(fact) + "\n")
+		b.WriteString("  " + Printable(fact) + "\n")
 	}
 	if len(it.Resources) > 0 {
 		hang(&b, "  Resources:", "  "+strings.Join(it.Resources, "\n  "))
@@ -78,7 +79,7 @@ func (t Text) findings(b *strings.Builder, findings []Finding) {
 		b.WriteString(t.paint(f.Severity, strings.TrimSuffix(head.String(), "\n")) + "\n")
 		for _, evidence := range f.Evidence {
 			for line := range strings.Lines(evidence) {
-				b.WriteString(strings.TrimRight("  "+printable(line), " \n") + "\n")
+				b.WriteString(strings.TrimRight("  "+Printable(line), " \n") + "\n")
 			}
 		}
 		if f.Fix == "" {
@@ -100,20 +101,45 @@ func (t Text) paint(severity Severity, text string) string {
 }
 
 func addresses(b *strings.Builder, label string, list []string) {
-	if len(list) == 0 {
-		return
+	if len(list) > 0 {
+		hang(b, "  "+label, Abridge(list, len(list)))
 	}
-	text := strings.Join(list[:min(len(list), longestList)], ", ")
-	if more := len(list) - longestList; more > 0 {
+}
+
+// Abridge joins the first names of a list that has total entries, and counts the rest.
+func Abridge(names []string, total int) string {
+	names = names[:min(len(names), longestList)]
+	text := strings.Join(names, ", ")
+	if more := total - len(names); more > 0 {
 		text += fmt.Sprintf(" and %d more", more)
 	}
-	hang(b, "  "+label, text)
+	return text
+}
+
+// Passage is a stretch of a finding's fix: prose, or the indented lines that are code.
+type Passage struct {
+	Text string
+	Code bool
+}
+
+// Passages splits a fix into prose and code, and takes the indentation off the code.
+func Passages(fix string) []Passage {
+	var all []Passage
+	for line := range strings.SplitSeq(fix, "\n") {
+		text, code := strings.CutPrefix(line, "  ")
+		if last := len(all) - 1; last >= 0 && (all[last].Code == code || line == "") {
+			all[last].Text += "\n" + text
+		} else {
+			all = append(all, Passage{text, code})
+		}
+	}
+	return all
 }
 
 // hang writes text after a label, wrapped, with the later lines aligned beneath the first.
 func hang(b *strings.Builder, label, text string) {
 	margin := utf8.RuneCountInString(label)
-	for paragraph := range strings.SplitSeq(printable(text), "\n") {
+	for paragraph := range strings.SplitSeq(Printable(text), "\n") {
 		if !strings.HasPrefix(paragraph, "  ") {
 			paragraph = wordwrap.WrapString(paragraph, uint(textWidth-margin))
 		}
@@ -124,10 +150,11 @@ func hang(b *strings.Builder, label, text string) {
 	}
 }
 
-// printable drops the control characters with which quoted text could drive the terminal.
-func printable(text string) string {
+// Printable drops the control characters with which quoted text could drive a terminal, or reverse the
+// direction of the text around it.
+func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' || unicode.Is(unicode.Bidi_Control, r) {
 			return -1
 		}
 		return r

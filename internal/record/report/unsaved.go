@@ -5,11 +5,11 @@ import "slices"
 // OneWayForward leaves the findings of a run that could not save its state with a single instruction.
 // The others still say why, but their advice ends in running again, which would create things twice.
 func OneWayForward(findings []Finding) []Finding {
-	first := slices.IndexFunc(findings, func(f Finding) bool {
+	unsaved := slices.ContainsFunc(findings, func(f Finding) bool {
 		return f.Cause == StateNotSaved && f.Severity == Error && f.Rule != "state-digest"
 	})
 	for i := range findings {
-		if first >= 0 && findings[i].Cause != StateNotSaved {
+		if unsaved && findings[i].Cause != StateNotSaved {
 			findings[i].Fix = ""
 		}
 	}

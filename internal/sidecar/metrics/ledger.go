@@ -9,11 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
-
-	"github.com/gofrs/flock"
+	"syscall"
 
 	"github.com/tfwrap/tfwrap/internal/record/journal"
 	"github.com/tfwrap/tfwrap/internal/sys/atomicfile"
+	"github.com/tfwrap/tfwrap/internal/sys/filelock"
 )
 
 // format is the version of the file of totals.
@@ -50,9 +50,11 @@ func (l *Ledger) Count() error {
 		}
 	}
 	_ = os.MkdirAll(filepath.Dir(l.path), 0o700) // if this fails, so does the lock
-	lock := flock.New(l.path + ".lock")
-	lockErr := lock.Lock()
-	defer lock.Close()
+	lock, lockErr := os.OpenFile(l.path+".lock", os.O_RDWR|os.O_CREATE, 0o600)
+	if lockErr == nil {
+		defer filelock.Release(lock)
+		lockErr = filelock.Block(lock, syscall.LOCK_EX)
+	}
 
 	loadErr := l.load() // another sidecar may have counted runs that are trimmed by now
 	_, err := l.addNew()

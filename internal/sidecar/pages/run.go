@@ -58,22 +58,3 @@ func addressLists(entry journal.Entry, orphans []string) []addressList {
 	}
 	return slices.DeleteFunc(lists, func(list addressList) bool { return len(list.Addresses) == 0 })
 }
-
-// passage is a stretch of a finding's fix: prose, or the indented lines that are code.
-type passage struct {
-	Text string
-	Code bool
-}
-
-func passages(fix string) []passage {
-	var all []passage
-	for line := range strings.SplitSeq(fix, "\n") {
-		text, code := strings.CutPrefix(line, "  ")
-		if last := len(all) - 1; last >= 0 && (all[last].Code == code || line == "") {
-			all[last].Text += "\n" + text
-		} else {
-			all = append(all, passage{text, code})
-		}
-	}
-	return all
-}

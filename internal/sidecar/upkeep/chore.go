@@ -11,8 +11,8 @@ import (
 type chore struct {
 	name  string
 	every time.Duration
-	// do is told to hurry, and so ignore any backoff, when the sidecar starts and when it stops.
-	do func(ctx context.Context, hurry bool) error
+	// do is called with force, and so ignores any backoff, when the sidecar starts and when it stops.
+	do func(ctx context.Context, force bool) error
 }
 
 // repeat does the chore until ctx ends. It logs a failure once, however long it lasts, and its end.
@@ -46,11 +46,11 @@ func (k *Keeper) repeat(ctx context.Context, c chore) {
 }
 
 // attempt turns a panic into an error. In a pod, a sidecar that exits takes Atlantis out of service.
-func (c chore) attempt(ctx context.Context, hurry bool) (err error) {
+func (c chore) attempt(ctx context.Context, force bool) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("panic: %v", p)
 		}
 	}()
-	return c.do(ctx, hurry)
+	return c.do(ctx, force)
 }

@@ -85,11 +85,11 @@ func (p *Pull) Login(ctx context.Context) (string, error) {
 	var err error
 	if p.app != nil {
 		login, err = p.appLogin(ctx)
-	} else if login, err = p.userLogin(ctx); login == "" && !IsPassing(err) {
+	} else if login, err = p.userLogin(ctx); login == "" && !IsTransient(err) {
 		login = p.viewerLogin(ctx)
 	}
 	switch {
-	case IsPassing(err):
+	case IsTransient(err):
 		return "", fmt.Errorf("ask who we are: %w", err)
 	case login == "":
 		return p.client.settings.usualLogin, nil

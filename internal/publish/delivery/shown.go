@@ -17,17 +17,17 @@ import (
 )
 
 const (
-	audienceFormat = 1
+	shownFormat = 1
 	// closedKeptFor is how long a pull request that missed an item's end can still learn of it.
 	closedKeptFor = 90 * 24 * time.Hour
 )
 
-// audience is a directory that knows which pull requests have shown which items. An item has a
+// shownItems is a directory that knows which pull requests have shown which items. An item has a
 // directory in it, with a file for each pull request, and one for none, which hold the copy last sent.
 //
 // It needs no lock. A run adds its pull request and then looks for a later copy, and whoever changes an
 // item stores the copy and then looks for pull requests, so at least one of the two sees the other.
-type audience string
+type shownItems string
 
 // sent is the copy of an item that a pull request has, or has waiting in the outbox.
 type sent struct {
@@ -36,24 +36,24 @@ type sent struct {
 	Item        comment.Item       `json:"item"`
 }
 
-func (p Publisher) audience() audience { return audience(filepath.Join(string(p.Home), "shown")) }
+func (p Publisher) shownItems() shownItems { return shownItems(filepath.Join(string(p.Home), "shown")) }
 
-func (a audience) dir(id string) string {
-	return filepath.Join(string(a), fmt.Sprintf("%.8x", sha256.Sum256([]byte(id))))
+func (d shownItems) dir(id string) string {
+	return filepath.Join(string(d), fmt.Sprintf("%.8x", sha256.Sum256([]byte(id))))
 }
 
 func threadOf(pull report.PullRequest) outbox.Thread { return outbox.Entry{PullRequest: pull}.Thread() }
 
-// tell notes that a run's pull request, which may be none, has the item. It then queues the item for
+// broadcast notes that a run's pull request, which may be none, has the item. It then queues the item for
 // each other that has an earlier copy, and for the item's own.
-func (a audience) tell(item comment.Item, own, run report.PullRequest, queue func(outbox.Entry) error) error {
-	dir := a.dir(item.ID)
+func (d shownItems) broadcast(item comment.Item, own, run report.PullRequest, queue func(outbox.Entry) error) error {
+	dir := d.dir(item.ID)
 	known := readSent(dir)
 	if len(known) == 0 {
-		a.forgetClosed()
+		d.expireClosed()
 	}
 	if last, found := known[threadOf(run)]; !found || item.Newer(last.Item) {
-		_ = a.store(run, item) // on a full disk the item's own pull request is still told
+		_ = d.store(run, item) // on a full disk the item's own pull request is still told
 		known = readSent(dir)
 	}
 	if _, found := known[threadOf(own)]; !found && threadOf(own) != threadOf(run) {
@@ -64,15 +64,15 @@ func (a audience) tell(item comment.Item, own, run report.PullRequest, queue fun
 		if last.PullRequest.Number != 0 && thread != threadOf(run) && (last.Item.ID == "" || item.Newer(last.Item)) {
 			err := queue(outbox.ItemEntry(last.PullRequest, item))
 			if errs = append(errs, err); err == nil {
-				_ = a.store(last.PullRequest, item) // without it the news is sent twice, which does no harm
+				_ = d.store(last.PullRequest, item) // without it the news is sent twice, which does no harm
 			}
 		}
 	}
 	return errors.Join(errs...)
 }
 
-// latest returns the last copy of an item that has passed through here.
-func (a audience) latest(id string) (comment.Item, bool) { return latestIn(a.dir(id)) }
+// latest returns the newest copy of an item that this TFWRAP_HOME has sent.
+func (d shownItems) latest(id string) (comment.Item, bool) { return latestIn(d.dir(id)) }
 
 func latestIn(dir string) (latest comment.Item, found bool) {
 	for _, s := range readSent(dir) {
@@ -83,9 +83,9 @@ func latestIn(dir string) (latest comment.Item, found bool) {
 	return latest, found
 }
 
-func (a audience) store(pull report.PullRequest, item comment.Item) error {
-	dir := a.dir(item.ID)
-	data, err := json.Marshal(sent{audienceFormat, pull, item})
+func (d shownItems) store(pull report.PullRequest, item comment.Item) error {
+	dir := d.dir(item.ID)
+	data, err := json.Marshal(sent{shownFormat, pull, item})
 	if err = cmp.Or(err, os.MkdirAll(dir, 0o755)); err != nil {
 		return err
 	}
@@ -98,17 +98,17 @@ func readSent(dir string) map[outbox.Thread]sent {
 	for _, file := range files {
 		var s sent
 		data, err := os.ReadFile(filepath.Join(dir, file.Name()))
-		if err == nil && json.Unmarshal(data, &s) == nil && s.Format == audienceFormat && file.Name() == string(threadOf(s.PullRequest))+".json" {
+		if err == nil && json.Unmarshal(data, &s) == nil && s.Format == shownFormat && file.Name() == string(threadOf(s.PullRequest))+".json" {
 			all[threadOf(s.PullRequest)] = s
 		}
 	}
 	return all
 }
 
-func (a audience) forgetClosed() {
-	dirs, _ := os.ReadDir(string(a))
+func (d shownItems) expireClosed() {
+	dirs, _ := os.ReadDir(string(d))
 	for _, dir := range dirs {
-		path := filepath.Join(string(a), dir.Name())
+		path := filepath.Join(string(d), dir.Name())
 		if info, err := dir.Info(); err == nil && time.Since(info.ModTime()) > closedKeptFor {
 			if item, found := latestIn(path); !found || !item.Open() {
 				_ = os.RemoveAll(path)

@@ -26,14 +26,14 @@ type heldLock struct {
 	created time.Time
 }
 
-func readLock(complaint string) heldLock {
-	complaint = strings.Join(strings.Fields(strings.ReplaceAll(complaint, "│", "")), " ")
+func readLock(message string) heldLock {
+	message = strings.Join(strings.Fields(strings.ReplaceAll(message, "│", "")), " ")
 	var lock heldLock
-	if m := lockInfo.FindStringSubmatch(complaint); m != nil {
+	if m := lockInfo.FindStringSubmatch(message); m != nil {
 		lock = heldLock{id: m[1], operation: m[2], host: m[3]}
 		lock.created, _ = time.Parse("2006-01-02 15:04:05 -0700", m[4])
 	}
-	if m := httpHolder.FindStringSubmatch(complaint); m != nil && m[1] != lock.id {
+	if m := httpHolder.FindStringSubmatch(message); m != nil && m[1] != lock.id {
 		return heldLock{id: m[1]}
 	}
 	return lock
@@ -57,7 +57,7 @@ func (t *Trail) ExplainLock(finding *report.Finding, chdir string) {
 	}
 	here := t.start.Location
 	for _, other := range t.store.trails() {
-		if sameSettings(other.start.Location, here) && other.start.Locks && other.alive() && other.account().worked() {
+		if sameSettings(other.start.Location, here) && other.start.Locks && other.alive() && other.activity().worked() {
 			finding.Evidence = append(finding.Evidence, "run "+other.start.Run+" is using this state, and is still running")
 			return
 		}

@@ -8,23 +8,22 @@ import (
 	"time"
 
 	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/text"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
 )
 
-const (
-	// killedExitCode is what a shell gives for SIGKILL. Nobody saw the real code, if there was one.
-	killedExitCode = 137
-	// namedInFlight is Terraform's default parallelism, so evidence usually names all that was in flight.
-	namedInFlight = 10
-)
+// killedExitCode is what a shell gives for SIGKILL. Nobody saw the real code, if there was one.
+const killedExitCode = 137
 
-// obituary is the report of a run that died, from its last record. damage says why there is none.
-func obituary(last record, terraform fate, damage error) report.Report {
+// deathReport is the report of a run that died, made from its last record. damage is set if that
+// record could not be read.
+func deathReport(last record, terraform cliState, mayHoldLock bool, damage error) report.Report {
 	r, p := last.Report, last.Progress
 	finding := report.Finding{
 		Cause: report.ProcessKilled, Severity: report.Error, Rule: "run-died",
-		Summary:   summarise(r, terraform),
+		Summary:   summarise(r, terraform, mayHoldLock),
 		Evidence:  lastSeen(last, terraform),
-		Fix:       advise(r, p, terraform),
+		Fix:       advise(r, p, terraform, mayHoldLock),
 		Resources: p.InFlight,
 	}
 	if damage != nil {
@@ -45,7 +44,7 @@ func cliName(r report.Report) string {
 	return "Terraform"
 }
 
-func summarise(r report.Report, terraform fate) string {
+func summarise(r report.Report, terraform cliState, mayHoldLock bool) string {
 	during := cmp.Or(r.Command, "a run")
 	if where := cmp.Or(r.Project.Name, r.Project.Dir); where != "" && where != "." {
 		during += " of " + where
@@ -56,26 +55,26 @@ func summarise(r report.Report, terraform fate) string {
 	case mayRun:
 		return fmt.Sprintf("tfwrap was killed during %s, and %s may still be running without it", during, cliName(r))
 	default:
-		return fmt.Sprintf("the run was killed during %s and left no result; a state lock may still be held", during)
+		summary := fmt.Sprintf("the run was killed during %s and left no result", during)
+		if mayHoldLock {
+			summary += "; a state lock may still be held"
+		}
+		return summary
 	}
 }
 
-func lastSeen(last record, terraform fate) []string {
+func lastSeen(last record, terraform cliState) []string {
 	p, name := last.Progress, cliName(last.Report)
 	evidence := []string{fmt.Sprintf("last recorded at %s, %s into the run, in phase %s",
 		last.Written.UTC().Format(time.RFC3339), max(0, last.Written.Sub(last.Report.Started)).Round(time.Second),
 		cmp.Or(p.Phase, "start"))}
 	if len(p.InFlight) > 0 {
-		line := "in flight: " + strings.Join(p.InFlight[:min(len(p.InFlight), namedInFlight)], ", ")
-		if more := len(p.InFlight) - namedInFlight; more > 0 {
-			line += fmt.Sprintf(" and %d more", more)
-		}
-		evidence = append(evidence, line)
+		evidence = append(evidence, "in flight: "+report.Abridge(p.InFlight, len(p.InFlight)))
 	}
 	if p.RSSBytes > 0 {
-		line := fmt.Sprintf("memory in use: %d MiB", p.RSSBytes>>20)
+		line := "memory in use: " + text.MiB(p.RSSBytes)
 		if p.LimitBytes > 0 {
-			line += fmt.Sprintf(", of a limit of %d MiB", p.LimitBytes>>20)
+			line += ", of a limit of " + text.MiB(p.LimitBytes)
 		}
 		evidence = append(evidence, line)
 	}
@@ -89,22 +88,25 @@ func lastSeen(last record, terraform fate) []string {
 	}
 }
 
-func advise(r report.Report, p Progress, terraform fate) string {
+func advise(r report.Report, p Progress, terraform cliState, mayHoldLock bool) string {
 	if terraform != gone {
 		return fmt.Sprintf("Wait for %s to end: it holds the state lock until then, so do not force-unlock it or "+
 			"start another apply. Once it has ended, `tfwrap recover` lists what it left unfinished.", cliName(r))
 	}
-	steps := []string{fmt.Sprintf("Plan again. If that finds the state locked by this run, release the lock with "+
-		"`%s force-unlock LOCK_ID`.", cmp.Or(r.CLI.Name, "terraform"))}
-	if len(p.InFlight) > 0 && r.Command != "plan" || r.Command == "apply" || r.Command == "destroy" {
+	steps := []string{"Plan again."}
+	if mayHoldLock {
+		steps[0] += fmt.Sprintf(" If that finds the state locked by this run, release the lock with `%s force-unlock LOCK_ID`.",
+			cmp.Or(r.CLI.Name, "terraform"))
+	}
+	if command := args.Of(r.Command); command.Has(args.Applies) || len(p.InFlight) > 0 && !command.Has(args.Previews) {
 		steps = append(steps, "What was in flight, or had just finished, may have changed without being saved in "+
 			"state: check it, and import what exists, before you apply again.")
 	}
-	return strings.Join(append(steps, findKiller(p)), "\n")
+	return strings.Join(append(steps, killAdvice(p)), "\n")
 }
 
-// findKiller is the advice on what killed a run.
-func findKiller(p Progress) string {
+// killAdvice is the advice on what killed a run.
+func killAdvice(p Progress) string {
 	if p.LimitBytes > 0 && p.RSSBytes >= p.LimitBytes/4*3 {
 		return "Memory was close to the limit: raise it, or run fewer projects at once."
 	}

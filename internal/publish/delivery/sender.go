@@ -16,8 +16,8 @@ import (
 // firstPause is the wait before a run's second attempt. It doubles with each.
 const firstPause = 100 * time.Millisecond
 
-// courier takes entries from the outbox to one GitHub.
-type courier struct {
+// sender takes entries from the outbox to one GitHub.
+type sender struct {
 	Publisher
 	settings github.Settings
 	client   *github.Client
@@ -27,7 +27,7 @@ type courier struct {
 	attempts int
 }
 
-func (p Publisher) courier(deadline time.Duration, attempts int) (*courier, error) {
+func (p Publisher) newSender(deadline time.Duration, attempts int) (*sender, error) {
 	settings, err := github.Resolve(p.Env, p.Operator.GitHub)
 	if err != nil {
 		return nil, err
@@ -38,21 +38,21 @@ func (p Publisher) courier(deadline time.Duration, attempts int) (*courier, erro
 	}
 	// Half the time is left for finding out whether a request that got no answer arrived.
 	client := github.New(settings, transport, deadline/2)
-	return &courier{p, settings, client, transport.CloseIdleConnections, deadline, attempts}, nil
+	return &sender{p, settings, client, transport.CloseIdleConnections, deadline, attempts}, nil
 }
 
 // deliverAll stops at a rate limit, and unless forced, when GitHub is out of reach.
-func (c *courier) deliverAll(ctx context.Context, threads []outbox.Thread, force bool) error {
+func (s *sender) deliverAll(ctx context.Context, threads []outbox.Thread, force bool) error {
 	var errs []error
 	for _, thread := range threads {
-		if last := c.recall(thread).Retry; last.Refused && last.pending() && !force {
+		if last := s.readMemo(thread).Retry; last.Refused && last.pending() && !force {
 			errs = append(errs, errors.New(last.Reason))
 			continue
 		}
-		err := c.deliver(ctx, thread)
+		err := s.deliver(ctx, thread)
 		errs = append(errs, err)
 		e, failed := errors.AsType[*github.Error](err)
-		if ctx.Err() != nil || failed && (!e.Until.IsZero() || e.Status == 0 && github.IsPassing(e) && !force) {
+		if ctx.Err() != nil || failed && (!e.Until.IsZero() || e.Status == 0 && github.IsTransient(e) && !force) {
 			break
 		}
 	}
@@ -61,47 +61,47 @@ func (c *courier) deliverAll(ctx context.Context, threads []outbox.Thread, force
 
 // deliver posts all that waits for one pull request, in one edit. The processes of a TFWRAP_HOME
 // take turns at it, so most of those that finish at once find their entry already delivered.
-func (c *courier) deliver(ctx context.Context, thread outbox.Thread, unqueued ...outbox.Entry) error {
-	ctx, cancel := context.WithTimeout(ctx, c.deadline)
+func (s *sender) deliver(ctx context.Context, thread outbox.Thread, unqueued ...outbox.Entry) error {
+	ctx, cancel := context.WithTimeout(ctx, s.deadline)
 	defer cancel()
 	// Where no lock can be made, reading back still guards the comment, as it does between machines.
-	if lock, err := filelock.Acquire(ctx, c.Home.Locks(), "comment "+string(thread), func() {}); err == nil {
+	if lock, err := filelock.Acquire(ctx, s.Home.Locks(), "comment "+string(thread), func() {}); err == nil {
 		defer lock.Release()
 	} else if ctx.Err() != nil {
 		return errors.New("another process was still posting to the pull request")
 	}
-	entries, skipped := c.outbox().Entries(thread)
+	entries, skipped := s.outbox().Entries(thread)
 	entries = slices.DeleteFunc(append(entries, unqueued...), func(e outbox.Entry) bool {
 		pull := e.PullRequest
-		foreign := !c.settings.Serves(pull.Host)
+		foreign := !s.settings.Serves(pull.Host)
 		if foreign {
 			skipped = fmt.Errorf("%s#%d is on %s, but the credentials here are for %s (TFWRAP_GITHUB_API_URL changes that)",
-				pull.Repo, pull.Number, pull.Host, c.settings.API.Host)
+				pull.Repo, pull.Number, pull.Host, s.settings.API.Host)
 		}
 		return foreign
 	})
 	if len(entries) == 0 {
 		return skipped
 	}
-	known := c.recall(thread)
-	u := newUpdate(c.client, known, entries, c.audience().latest)
-	err := c.retry(ctx, u.run)
+	known := s.readMemo(thread)
+	u := newUpdate(s.client, known, entries, s.shownItems().latest)
+	err := s.retry(ctx, u.run)
 	known.Login = u.login
 	if err != nil {
 		known.Retry = known.Retry.after(err, time.Now())
-		c.remember(thread, known)
+		s.writeMemo(thread, known)
 		return errors.Join(err, skipped)
 	}
 	known.Own, known.Retry = u.own(), retry{}
-	c.remember(thread, known)
-	return errors.Join(c.outbox().Remove(entries), skipped)
+	s.writeMemo(thread, known)
+	return errors.Join(s.outbox().Remove(entries), skipped)
 }
 
-// retry repeats what failed for a passing reason, as long as the wait ends before the deadline.
-func (c *courier) retry(ctx context.Context, attempt func(context.Context) error) error {
+// retry repeats what failed for a transient reason, as long as the wait ends before the deadline.
+func (s *sender) retry(ctx context.Context, attempt func(context.Context) error) error {
 	for n := 0; ; n++ {
 		err := attempt(ctx)
-		if !github.IsPassing(err) || n+1 == c.attempts {
+		if !github.IsTransient(err) || n+1 == s.attempts {
 			return err
 		}
 		e, _ := errors.AsType[*github.Error](err)

@@ -16,17 +16,17 @@ import (
 )
 
 const (
-	// memoryFormat 2 added items, and a project's earlier sections.
-	memoryFormat  = 2
-	rememberedFor = 30 * 24 * time.Hour
+	// memoFormat 2 added items, and a project's earlier sections.
+	memoFormat  = 2
+	memoKeptFor = 30 * 24 * time.Hour
 
 	// The wait after a failure doubles up to a bound. That of an outage is short, so that comments
 	// soon follow GitHub's return; a refusal lasts until a person acts.
 	firstBackoff, longestOutageBackoff, longestRefusalBackoff = 2 * time.Second, 30 * time.Second, 15 * time.Minute
 )
 
-// memory is what a TFWRAP_HOME knows of one pull request on one GitHub. Delivery works without it.
-type memory struct {
+// memo is what a TFWRAP_HOME knows of one pull request on one GitHub. Delivery works without it.
+type memo struct {
 	Format int `json:"format"`
 	// Own holds the sections and items that were delivered from here, to restore those that another machine
 	// overwrites. It holds passes too, which keep a slower, older run from reporting a failure.
@@ -48,7 +48,7 @@ type retry struct {
 func (r retry) pending() bool { return time.Now().Before(r.At) }
 
 func (r retry) after(err error, now time.Time) retry {
-	next := retry{Failures: r.Failures + 1, Reason: err.Error(), Refused: !github.IsPassing(err) && !errors.Is(err, errUnconfirmed)}
+	next := retry{Failures: r.Failures + 1, Reason: err.Error(), Refused: !github.IsTransient(err) && !errors.Is(err, errUnconfirmed)}
 	longest := longestOutageBackoff
 	if next.Refused {
 		longest = longestRefusalBackoff
@@ -60,24 +60,24 @@ func (r retry) after(err error, now time.Time) retry {
 	return next
 }
 
-func (c *courier) memoryPath(thread outbox.Thread) string {
-	return filepath.Join(c.Home.Memo(), "comments", fmt.Sprintf("%s-%.4x.json", thread, sha256.Sum256([]byte(c.settings.API.String()))))
+func (s *sender) memoPath(thread outbox.Thread) string {
+	return filepath.Join(s.Home.Memo(), "comments", fmt.Sprintf("%s-%.4x.json", thread, sha256.Sum256([]byte(s.settings.API.String()))))
 }
 
-func (c *courier) recall(thread outbox.Thread) memory {
-	var m memory
-	if data, err := os.ReadFile(c.memoryPath(thread)); err != nil || json.Unmarshal(data, &m) != nil || m.Format < 1 || m.Format > memoryFormat {
-		return memory{}
+func (s *sender) readMemo(thread outbox.Thread) memo {
+	var m memo
+	if data, err := os.ReadFile(s.memoPath(thread)); err != nil || json.Unmarshal(data, &m) != nil || m.Format < 1 || m.Format > memoFormat {
+		return memo{}
 	}
 	return m
 }
 
-func (c *courier) remember(thread outbox.Thread, m memory) {
-	path := c.memoryPath(thread)
+func (s *sender) writeMemo(thread outbox.Thread, m memo) {
+	path := s.memoPath(thread)
 	if m.Format == 0 { // a new pull request, which is often enough to forget old ones
-		outbox.RemoveOlder(filepath.Dir(path), rememberedFor)
+		outbox.RemoveOlder(filepath.Dir(path), memoKeptFor)
 	}
-	m.Format = memoryFormat
+	m.Format = memoFormat
 	if data, err := json.Marshal(m); err == nil && os.MkdirAll(filepath.Dir(path), 0o755) == nil {
 		_ = atomicfile.Write(path, data, 0o644)
 	}

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/tfwrap/tfwrap/internal/sys/secretname"
 )
 
 // lazy keeps the compiling of expressions out of the start of every run.
@@ -16,49 +18,7 @@ func lazy(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
-// words splits a name in snake, kebab or camel case, and lowers the parts.
-func words(name string) []string {
-	var b strings.Builder
-	var last rune
-	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(last) {
-			b.WriteByte(' ')
-		}
-		b.WriteRune(unicode.ToLower(r))
-		last = r
-	}
-	return strings.FieldsFunc(b.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
-
-func among(word, list string) bool { return strings.Contains(list, " "+word+" ") }
-
-// SecretName reports whether a variable or key of this name holds a secret.
-func SecretName(name string) bool {
-	if strings.HasPrefix(name, "TF_TOKEN_") { // the rest is a host, whatever its last word
-		return true
-	}
-	if name == "PWD" || name == "GOOGLE_APPLICATION_CREDENTIALS" || publicName(name) {
-		return false
-	}
-	const whole = " key keys pass pw pwd pat pin auth authorization creds dsn sas cookie salt webhook jwt bearer "
-	parts := []string{"secret", "token", "password", "passwd", "passphrase", "credential", "apikey", "accesskey", "privatekey"}
-	all := words(name)
-	joined := strings.Join(all, "")
-	return slices.ContainsFunc(all, func(word string) bool { return among(word, whole) }) ||
-		slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(joined, part) }) ||
-		strings.Contains(joined, "connectionstring") || strings.Contains(joined, "connstr")
-}
-
-// publicName reports whether a name tells of a secret rather than holds one: where it is, or whose.
-func publicName(name string) bool {
-	const endings = " file path dir sock name arn type method mode email user username region domain " +
-		"uri url endpoint host version enabled ttl length id "
-	all := words(name)
-	if len(all) == 0 || slices.Contains(all, "webhook") || strings.HasSuffix(strings.Join(all, " "), "secret id") {
-		return false
-	}
-	return among(all[len(all)-1], endings)
-}
+func listed(word, list string) bool { return strings.Contains(list, " "+word+" ") }
 
 // commonWords are too frequent in errors and in names to be hidden, even where one is a password.
 const commonWords = " account admin administrator alpha api app application atlantis aws azure backend beta " +
@@ -90,7 +50,7 @@ var commonForms = lazy(`^(?:` + strings.Join([]string{
 // worthHiding weighs the chance that a value is secret against the evidence that hiding it destroys.
 func worthHiding(value string, declared bool) bool {
 	const shortest, short, long = 4, 6, 8
-	if len(value) < shortest || len(value) < short && wordlike(value) && !(declared && unlikeLanguage(value)) || among(strings.ToLower(value), commonWords) {
+	if len(value) < shortest || len(value) < short && wordlike(value) && !(declared && unlikeLanguage(value)) || listed(strings.ToLower(value), commonWords) {
 		return false
 	}
 	if declared {
@@ -107,9 +67,9 @@ func common(value string) bool {
 	_, notAddress := netip.ParseAddr(host)
 	_, notEndpoint := netip.ParseAddrPort(value)
 	_, notNumber := strconv.ParseUint(value, 10, 40) // up to an AWS account's twelve digits
-	uncommon := func(word string) bool { return len(word) > 2 && !among(word, commonWords) }
+	uncommon := func(word string) bool { return len(word) > 2 && !listed(word, commonWords) }
 	return notAddress == nil || notEndpoint == nil || notNumber == nil ||
-		wordlike(value) && !slices.ContainsFunc(words(value), uncommon) || commonForms().MatchString(value)
+		wordlike(value) && !slices.ContainsFunc(secretname.Words(value), uncommon) || commonForms().MatchString(value)
 }
 
 // wordlike reports whether a value reads like a name that a person chose: words and small numbers.
@@ -188,3 +148,6 @@ func addressTest(text string) func(span) bool {
 		return i < len(all) && all[i][0] < s.start
 	}
 }
+
+// SecretName is secretname.Is, until its last caller has moved.
+func SecretName(name string) bool { return secretname.Is(name) }

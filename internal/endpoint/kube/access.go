@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/client-go/tools/clientcmd/api"
+
 	"github.com/tfwrap/tfwrap/internal/sys/environ"
 	"github.com/tfwrap/tfwrap/internal/terraform/module"
 )
@@ -31,7 +33,7 @@ type Server struct {
 	Proxied    bool
 }
 
-// Exec is a credential plugin. Its texts have a tfmodule.Gap for what is not known.
+// Exec is a credential plugin. Its texts have a module.Gap for what is not known.
 type Exec struct {
 	APIVersion, Command string
 	Args                []string
@@ -181,20 +183,20 @@ func (r resolver) withFiles(f files) Access {
 	return access
 }
 
-func (r resolver) server(host module.Value, from cluster, doubtful bool) Server {
+func (r resolver) server(host module.Value, from api.Cluster, doubtful bool) Server {
 	ca, insecure := r.setting("cluster_ca_certificate", "KUBE_CLUSTER_CA_CERT_DATA"), r.setting("insecure", "KUBE_INSECURE")
-	name := r.setting("tls_server_name", "KUBE_TLS_SERVER_NAME").Or(from.ServerName)
+	name := r.setting("tls_server_name", "KUBE_TLS_SERVER_NAME").Or(from.TLSServerName)
 	s := Server{
 		URL: host.String(), CA: ca.String(), Name: name.String(),
-		Unverified: insecure.True() || from.Insecure || !insecure.Known() || !ca.Known() || !name.Known() || doubtful,
-		Proxied:    from.Proxy != "" || !r.setting("proxy_url", "KUBE_PROXY_URL").Unset(),
+		Unverified: insecure.True() || from.InsecureSkipTLSVerify || !insecure.Known() || !ca.Known() || !name.Known() || doubtful,
+		Proxied:    from.ProxyURL != "" || !r.setting("proxy_url", "KUBE_PROXY_URL").Unset(),
 	}
 	if host.Unset() && !doubtful {
-		s.URL, s.Kubeconfig = from.Server, from.file
+		s.URL, s.Kubeconfig = from.Server, from.LocationOfOrigin
 	}
 	if ca.Unset() {
 		var known bool
-		s.CA, known = from.authority()
+		s.CA, known = authority(from)
 		s.Unverified = s.Unverified || !known
 	}
 	if s.URL != "" && !strings.Contains(s.URL, "://") {

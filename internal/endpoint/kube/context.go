@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/client-go/tools/clientcmd/api"
+
 	"github.com/tfwrap/tfwrap/internal/terraform/module"
 )
 
@@ -34,7 +36,7 @@ type Fault struct {
 
 // context is the cluster and the user that a provider takes from its kubeconfigs.
 type context struct {
-	cluster  cluster
+	cluster  api.Cluster
 	user     user
 	doubtful bool
 }
@@ -49,28 +51,28 @@ func (r resolver) context(f files, needsServer bool) (context, *Fault) {
 		return context{doubtful: true}, fault
 	}
 	named := r.setting("config_context", "KUBE_CTX")
-	chosen := named.Or(merged.current)
-	entry, exists := merged.contexts[chosen.String()]
-	clusterName := r.setting("config_context_cluster", "KUBE_CTX_CLUSTER").Or(entry.Cluster)
-	userName := r.setting("config_context_auth_info", "KUBE_CTX_AUTH_INFO").Or(entry.User)
-	c := context{cluster: merged.clusters[clusterName.String()], user: merged.users[userName.String()]}
+	chosen := named.Or(merged.CurrentContext)
+	names, exists := entry(merged.Contexts, chosen.String()), merged.Contexts[chosen.String()] != nil
+	clusterName := r.setting("config_context_cluster", "KUBE_CTX_CLUSTER").Or(names.Cluster)
+	userName := r.setting("config_context_auth_info", "KUBE_CTX_AUTH_INFO").Or(names.AuthInfo)
+	c := context{cluster: entry(merged.Clusters, clusterName.String()), user: user{entry(merged.AuthInfos, userName.String()), userName.String()}}
 	if !chosen.Known() || !clusterName.Known() || !userName.Known() {
-		return context{user: merged.anyExecUser(), doubtful: true}, nil
+		return context{user: anyExecUser(merged), doubtful: true}, nil
 	}
 
 	where := strings.Join(f.paths, ", ")
 	fault = &Fault{
-		Kind: NoContext, Files: f.paths, Evidence: "contexts in " + where + ": " + some(merged.contexts),
+		Kind: NoContext, Files: f.paths, Evidence: "contexts in " + where + ": " + listNames(merged.Contexts),
 		Fix: "Set config_context to the context that you mean, or add that context to the kubeconfig.",
 	}
-	switch stranded := needsServer && c.cluster.Server == ""; {
-	case !exists && !chosen.Unset() && (stranded || !named.Unset()):
+	switch lacksServer := needsServer && c.cluster.Server == ""; {
+	case !exists && !chosen.Unset() && (lacksServer || !named.Unset()):
 		fault.Problem = fmt.Sprintf("uses the context %q, which does not exist in %s", chosen.String(), where)
-	case !stranded:
+	case !lacksServer:
 		return c, nil
 	case !clusterName.Unset():
 		fault.Problem = fmt.Sprintf("uses the cluster %q, which has no server in %s", clusterName.String(), where)
-		fault.Evidence = "clusters in " + where + ": " + some(merged.clusters)
+		fault.Evidence = "clusters in " + where + ": " + listNames(merged.Clusters)
 	case r.inPod():
 		return c, nil
 	default:
@@ -81,23 +83,28 @@ func (r resolver) context(f files, needsServer bool) (context, *Fault) {
 
 // load merges the files. It returns nil if one of them cannot be read, and a fault if the provider
 // cannot read it either. Among several, those that are missing are passed over.
-func load(f files) (*merged, *Fault) {
-	all, found := newMerged(), false
+func load(f files) (*api.Config, *Fault) {
+	var found []*api.Config
 	fault := &Fault{Kind: NoFile, Files: f.paths, Evidence: f.origin + " names " + strings.Join(f.paths, ", ")}
 	for _, path := range f.paths {
-		err := all.add(path)
+		file, err := read(path)
 		if bad, ok := errors.AsType[unusable](err); ok {
 			fault.Problem = fmt.Sprintf("reads the kubeconfig %s, which %s", path, string(bad))
 			fault.Fix = "Mend the file, or correct " + f.origin + "."
 			return nil, fault
 		}
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err == nil {
+			found = append(found, file)
+		} else if !errors.Is(err, fs.ErrNotExist) {
 			return nil, nil
 		}
-		found = found || err == nil
 	}
-	if found || len(f.paths) > 1 {
-		return all, nil
+	if len(found) > 0 || len(f.paths) > 1 {
+		merged := api.NewConfig()
+		for _, file := range slices.Backward(found) { // the first to define a name wins
+			overlay(merged, file)
+		}
+		return merged, nil
 	}
 	fault.Problem = "reads the kubeconfig " + f.paths[0] + ", which does not exist"
 	fault.Fix = "Create the file before the run, or correct " + f.origin + "."
@@ -110,8 +117,8 @@ func (r resolver) inPod() bool {
 	return err == nil && r.env.Get("KUBERNETES_SERVICE_HOST") != ""
 }
 
-// some lists a few of the names, for a message.
-func some[T any](named map[string]T) string {
+// listNames lists a few of the names, for a message.
+func listNames[T any](named map[string]T) string {
 	const most = 8
 	names := slices.Sorted(maps.Keys(named))
 	if len(names) > most {

@@ -23,8 +23,8 @@ const (
 	vault
 )
 
-// marks are the words, in lower case, by which an error shows that it is such a provider's.
-func (d dialect) marks() []string {
+// errorWords are the words, in lower case, by which an error shows that it is such a provider's.
+func (d dialect) errorWords() []string {
 	switch d {
 	case argocd:
 		return []string{"argocd", "argo cd", "init clients"}
@@ -71,7 +71,7 @@ func (e Endpoint) judge(o observation) *report.Finding {
 	s, who := e.settings(), "the "+e.provider+" provider"
 	finding := func(cause report.Cause, severity report.Severity, rule, summary, seen, fix string) *report.Finding {
 		return &report.Finding{
-			Cause: cause, Severity: severity, Rule: rule, Summary: summary, Fix: fix,
+			Cause: cause, Severity: severity, Rule: rule, Subject: e.String(), Summary: summary, Fix: fix,
 			Evidence: []string{e.where, "a probe of " + e.address() + ": " + seen},
 		}
 	}
@@ -100,8 +100,8 @@ func (e Endpoint) judge(o observation) *report.Finding {
 	case o.untrusted != nil:
 		return finding(report.TLSUntrusted, report.Error, "endpoint-certificate",
 			fmt.Sprintf("%s does not trust the certificate of %s", who, e.address()),
-			o.distrust(),
-			s.mend(o)+"\n"+s.insecure+" turns the check off, and with it the protection of the credentials.")
+			o.whyUntrusted(),
+			s.trustFix(o)+"\n"+s.insecure+" turns the check off, and with it the protection of the credentials.")
 	case e.grpc && !o.http2:
 		return finding(report.TLSMismatch, report.Warning, "endpoint-http2",
 			fmt.Sprintf("%s speaks gRPC to %s, which has no HTTP/2", who, e.address()), "HTTP/2 is not answered",
@@ -110,8 +110,8 @@ func (e Endpoint) judge(o observation) *report.Finding {
 	return nil
 }
 
-// distrust says why a certificate is refused. Of the server's own words it repeats only host names.
-func (o observation) distrust() string {
+// whyUntrusted says why a certificate is refused. Of the server's own words it repeats only host names.
+func (o observation) whyUntrusted() string {
 	if invalid, ok := errors.AsType[x509.CertificateInvalidError](o.untrusted); ok && invalid.Reason == x509.Expired {
 		return "the certificate has expired or is not yet valid"
 	}
@@ -132,8 +132,8 @@ func (o observation) distrust() string {
 	return "the certificate may not be used for this server"
 }
 
-// mend says how to get a certificate trusted.
-func (s settings) mend(o observation) string {
+// trustFix says how to get a certificate trusted.
+func (s settings) trustFix(o observation) string {
 	if invalid, ok := errors.AsType[x509.CertificateInvalidError](o.untrusted); ok && invalid.Reason == x509.Expired {
 		return "Renew the certificate, or correct this machine's clock. It is valid until " + invalid.Cert.NotAfter.Format(time.DateOnly) + "."
 	}

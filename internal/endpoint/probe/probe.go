@@ -141,7 +141,7 @@ func suspects(f report.Finding, endpoints []Endpoint) []Endpoint {
 		switch {
 		case e.namedIn(text):
 			named = append(named, e)
-		case containsAny(text, e.dialect.marks()...) && !containsAny(text, "://", "dial tcp"):
+		case containsAny(text, e.dialect.errorWords()...) && !containsAny(text, "://", "dial tcp"):
 			implied = append(implied, e)
 		}
 	}

@@ -71,7 +71,7 @@ func (c *checker) apiVersion(block module.Block, exec *kube.Exec) {
 		return
 	}
 	finding := report.Finding{
-		Cause: report.ExecAPIVersion, Severity: report.Error, Rule: "exec-api-version", Sign: asked,
+		Cause: report.ExecAPIVersion, Severity: report.Error, Rule: "exec-api-version", Subject: asked,
 		Summary:  fmt.Sprintf("the %s provider's exec plugin asks for %s, which does not exist", block.Provider, asked),
 		Evidence: []string{block.String()}, Fix: `Set api_version = "` + execGroup + `v1beta1".`,
 	}

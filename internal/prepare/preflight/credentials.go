@@ -65,7 +65,7 @@ func mayHaveInstanceRole(env environ.Env) bool {
 		strings.HasPrefix(string(vendor), "Amazon") || strings.HasPrefix(string(vendor), "Xen")
 }
 
-// shortage is what a tool's last words were about.
+// shortage is what a tool's error says that it lacks.
 type shortage string
 
 const (

@@ -3,10 +3,9 @@ package preflight
 import (
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/tfwrap/tfwrap/internal/config"
 	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/terraform"
 	"github.com/tfwrap/tfwrap/internal/terraform/lockfile"
 )
 
@@ -16,7 +15,7 @@ func (c *checker) knownBad() {
 	for _, pkg := range c.locked {
 		for _, defect := range c.Policy.KnownBad(pkg.Source, pkg.Version, kinds) {
 			finding := report.Finding{
-				Cause: report.ProviderBug, Severity: report.Warning, Rule: "known-bad-provider", Sign: strings.TrimSuffix(defect.Note, "."),
+				Cause: report.ProviderBug, Severity: report.Warning, Rule: "known-bad-provider", Subject: defect.Note,
 				Summary:  fmt.Sprintf("%s %s has a known fault", pkg.Source, pkg.Version),
 				Evidence: []string{lockfile.Name + " selects " + pkg.Version}, Fix: "Use another version of the provider.",
 			}
@@ -48,7 +47,7 @@ func (c *checker) lockFile() {
 		if pkg.Dir != "" && len(pkg.Hashes) > 0 && !slices.ContainsFunc(pkg.Hashes, lockfile.IsH1) && !c.full {
 			c.list.Fail("lock file", report.Finding{
 				Cause: report.LockfileMismatch, Severity: report.Error, Rule: "lock-platform",
-				Summary:  fmt.Sprintf("%s has no checksum of %s %s for %s", lockfile.Name, pkg.Source, pkg.Version, config.Platform),
+				Summary:  fmt.Sprintf("%s has no checksum of %s %s for %s", lockfile.Name, pkg.Source, pkg.Version, terraform.Platform),
 				Evidence: []string{"its entry has zh: checksums only, which cannot verify an unpacked provider"},
 				Fix:      "Run `tfwrap lock` and commit the lock file.",
 			})

@@ -2,7 +2,6 @@ package preflight
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tfwrap/tfwrap/internal/record/report"
 )
@@ -16,19 +15,14 @@ func Settle(result, before []report.Finding) []report.Finding {
 		if i < 0 {
 			settled = append(settled, warning)
 		} else if settled[i].Cause == warning.Cause {
-			settled[i].Evidence, settled[i].Fix = slices.Concat(settled[i].Evidence, warning.Evidence), warning.Fix
+			settled[i].Evidence, settled[i].Fix = distinct(slices.Concat(settled[i].Evidence, warning.Evidence)), warning.Fix
 		}
 	}
 	return settled
 }
 
+// fulfils reports whether f is the error that the warning predicted. A known fault comes true as a panic.
 func fulfils(f, warning report.Finding) bool {
-	switch {
-	case f.Severity != report.Error || warning.Sign == "":
-		return false
-	case warning.Cause == report.ProviderBug: // a crash's fix quotes the known fault
-		return f.Cause == report.ProviderPanic && strings.Contains(f.Fix, warning.Sign)
-	}
-	words := strings.FieldsFunc(f.Summary, func(r rune) bool { return strings.ContainsRune(" ,()", r) })
-	return f.Cause == warning.Cause && slices.Contains(words, warning.Sign)
+	sameCause := f.Cause == warning.Cause || warning.Cause == report.ProviderBug && f.Cause == report.ProviderPanic
+	return f.Severity == report.Error && sameCause && warning.Subject != "" && f.Subject == warning.Subject
 }

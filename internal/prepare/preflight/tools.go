@@ -22,7 +22,7 @@ func (c *checker) tools(needs []toolneeds.Need) {
 			c.list.Skip(subject, "it cannot run now, but the run may do without it or make it")
 		case failed:
 			finding := report.Finding{
-				Cause: failure.Cause, Severity: report.Error, Rule: "tool-missing", Fix: failure.Fix, Sign: need.Command,
+				Cause: failure.Cause, Severity: report.Error, Rule: "tool-missing", Fix: failure.Fix, Subject: need.Command,
 				Summary: "the run needs " + need.Command + ", " + failure.Error(), Evidence: []string{"run by " + need.Where},
 			}
 			if need.Address != "" {

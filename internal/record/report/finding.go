@@ -31,8 +31,6 @@ type Finding struct {
 	Subject string `json:"-"`
 	// Unanswered is set if Terraform's error is that a provider gave no answer, to a call or as it started.
 	Unanswered bool `json:"-"`
-	// Sign is what a later error says if this warning has come true.
-	Sign string `json:"-"`
 }
 
 // Failure is an error of tfwrap's own whose cause is known, so that it needs no diagnosis.

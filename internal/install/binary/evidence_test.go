@@ -84,14 +84,14 @@ func TestOpenTofusFirstReleasesAreZips(t *testing.T) {
 func TestAnIndexThatNamesOtherChecksumsIsRefused(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t, release(terraform.Terraform, "1.9.0"))
-	archive := "terraform_1.9.0_" + config.Platform + ".zip"
+	archive := "terraform_1.9.0_" + terraform.Platform + ".zip"
 	m.server.Put("/terraform/1.9.0/index.json", []byte(`{"name": "terraform", "version": "1.9.0", "shasums": "`+archive+`",
 		"shasums_signature": "terraform_1.9.0_SHA256SUMS.sig", "builds": [`+thisBuild(archive)+`]}`))
 	m.set(".terraform-version=1.9.0")
 	m.wantFailure(report.ChecksumMismatch, "usual checksum file")
 
 	m.server.Put("/terraform/1.9.0/index.json", []byte(`{"version": "1.9.0", "builds": [{"os": "plan9", "arch": "386"}]}`))
-	m.wantFailure(report.CoreVersion, "is not published for "+config.Platform)
+	m.wantFailure(report.CoreVersion, "is not published for "+terraform.Platform)
 }
 
 func thisBuild(archive string) string {

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -52,7 +51,7 @@ func (r Request) site(name string) site {
 
 // key holds the signing key's hash, so that what one key vouched for never answers for another.
 func (r Request) key(name, release string) store.Key {
-	key := store.Key{Kind: "cli", Name: name, Version: release, Platform: config.Platform}
+	key := store.Key{Kind: "cli", Name: name, Version: release, Platform: terraform.Platform}
 	if signer := r.Operator.Releases[name].Key; signer != "" {
 		key.Digest = fmt.Sprintf("%x", sha256.Sum256([]byte(signer)))
 	}
@@ -65,9 +64,9 @@ func (r Request) install(ctx context.Context, w want) (terraform.CLI, error) {
 	if err != nil {
 		return terraform.CLI{}, err
 	}
-	if r.patience > 0 && w.exact != nil {
+	if r.installLimit > 0 && w.exact != nil {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, r.patience, errSlow)
+		ctx, cancel = context.WithTimeoutCause(ctx, r.installLimit, errSlow)
 		defer cancel()
 	}
 	dir, err := r.Store.Ensure(ctx, r.key(w.name, v.String()), func(ctx context.Context, dir, scratch string) error {
@@ -79,9 +78,9 @@ func (r Request) install(ctx context.Context, w want) (terraform.CLI, error) {
 	if err != nil && !isRefusal(err) && errors.Is(context.Cause(ctx), errSlow) {
 		return terraform.CLI{Name: w.name, Version: v}, nil
 	}
-	if status, ok := errors.AsType[*fetch.StatusError](err); ok && status.Code == http.StatusNotFound {
+	if fetch.IsNotFound(err) {
 		return terraform.CLI{}, &report.Failure{
-			Cause: report.CoreVersion, Err: fmt.Errorf("%s is not published for %s: %w", w, config.Platform, err),
+			Cause: report.CoreVersion, Err: fmt.Errorf("%s is not published for %s: %w", w, terraform.Platform, err),
 			Fix: "Pin a version that exists, or put that version on PATH.",
 		}
 	}

@@ -50,9 +50,9 @@ func Present(r Request, name string) bool {
 	return p.name == name || err != nil
 }
 
-// strayShim reports whether tfwrap was called by the plain name of a CLI that nobody has installed or
+// isUnbackedShim reports whether tfwrap was called by the plain name of a CLI that nobody has installed or
 // asked for, where the other one is in use. The call then fails as it would without the link.
-func (r Request) strayShim() bool {
+func (r Request) isUnbackedShim() bool {
 	return (r.ShimName == terraform.Terraform || r.ShimName == terraform.Tofu) && !Present(r, r.ShimName) && Present(r, other(r.ShimName))
 }
 

@@ -20,8 +20,8 @@ import (
 type onPath struct {
 	// best meets the pin and required_version; pinned is the first that meets the pin alone.
 	best, pinned *terraform.CLI
-	// mute is the program that the bare command would run, if it did not tell its version.
-	mute string
+	// unversioned is the program that the bare command would run, if it did not tell its version.
+	unversioned string
 	// passed says why each program would not do.
 	passed []string
 }
@@ -39,7 +39,7 @@ func (r Request) searchPath(ctx context.Context, w want) onPath {
 		}
 		if err != nil {
 			if found.passed == nil && w.open() {
-				return onPath{mute: b.path}
+				return onPath{unversioned: b.path}
 			}
 			found.passed = append(found.passed, fmt.Sprintf("%s did not tell its version (%v)", b.path, err))
 			continue

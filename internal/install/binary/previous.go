@@ -26,7 +26,7 @@ func planVersion(path string) string {
 		return ""
 	}
 	defer state.Close()
-	return writerOf(state)
+	return terraformVersionOf(state)
 }
 
 // stateVersion returns the version that last set up the directory's backend or, without one, wrote
@@ -44,7 +44,7 @@ func stateVersion(dir string, env environ.Env) string {
 		}
 		if file, err := os.Open(path); err == nil {
 			defer file.Close()
-			return writerOf(file)
+			return terraformVersionOf(file)
 		}
 	}
 	return ""
@@ -56,8 +56,8 @@ func isRegular(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-// writerOf returns a state's terraform_version. That is among its first keys, so the rest is not read.
-func writerOf(state io.Reader) string {
+// terraformVersionOf returns a state's terraform_version. That is among its first keys, so the rest is not read.
+func terraformVersionOf(state io.Reader) string {
 	decoder := json.NewDecoder(io.LimitReader(state, 4096))
 	for {
 		token, err := decoder.Token()

@@ -40,8 +40,8 @@ type Request struct {
 	// ShimName is "", or the name that tfwrap was called by: terraform, tofu, terraform1.5.7.
 	ShimName string
 
-	// patience, if set, is how long the install of an exact version may take.
-	patience time.Duration
+	// installLimit, if set, is how long the install of an exact version may take.
+	installLimit time.Duration
 }
 
 func (r Request) startDir() string { return cmp.Or(r.Cwd, r.Dir) }
@@ -62,11 +62,11 @@ func Resolve(ctx context.Context, r Request) (terraform.CLI, error) {
 // Pending is for a caller that only asks for the version, and cannot wait long. It returns the CLI of
 // an exact pin, without a Path, if nothing refuses that pin but its install does not end within the
 // given time. In every other case the caller goes on to Resolve.
-func Pending(ctx context.Context, r Request, patience time.Duration) (cli terraform.CLI, pending bool) {
+func Pending(ctx context.Context, r Request, installLimit time.Duration) (cli terraform.CLI, pending bool) {
 	if w, err := r.decide(); err != nil || w.exact == nil {
 		return terraform.CLI{}, false
 	}
-	r.patience = patience
+	r.installLimit = installLimit
 	cli, err := Resolve(ctx, r)
 	return cli, err == nil && cli.Path == ""
 }
@@ -105,15 +105,15 @@ func (r Request) resolve(ctx context.Context, w want) (terraform.CLI, error) {
 		return terraform.CLI{}, context.Cause(ctx)
 	case local.best != nil:
 		return *local.best, r.mayUse(local.best.Name, local.best.Version.String())
-	case local.mute != "":
+	case local.unversioned != "":
 		// Nothing says that it is the wrong one, and it can explain its own trouble.
-		return terraform.CLI{Name: w.name, Version: terraform.UnknownVersion(), Path: local.mute}, r.mayUse(w.name, "(version unknown)")
+		return terraform.CLI{Name: w.name, Version: terraform.UnknownVersion(), Path: local.unversioned}, r.mayUse(w.name, "(version unknown)")
 	}
 	if w.guessed && len(w.choose(r.stored(w.name))) == 0 {
 		r.Env = r.Env.Without(atlantisVersion)
 		return Resolve(ctx, r)
 	}
-	if r.strayShim() {
+	if r.isUnbackedShim() {
 		return terraform.CLI{}, notOnPath(want{pin: pin{name: w.name}})
 	}
 	cli, err := r.install(ctx, w)

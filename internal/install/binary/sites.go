@@ -59,8 +59,9 @@ func (s terraformSite) download(ctx context.Context, v *version.Version, dst str
 }
 
 // signedSums has hc-install, which holds HashiCorp's key, check the signature of a release's checksums.
-// It stops hc-install at its request for the archive: from there on hc-install needs a temporary
-// directory and discards its errors, a wrong checksum and a full disk among them.
+// It stops hc-install at its request for the archive. From there on hc-install writes to the process's
+// temporary directory, which a sidecar lacks, and discards its errors, a wrong checksum and a full disk
+// among them. Neither its key nor its check is exported, so a transport is the only place to stop it.
 func (s terraformSite) signedSums(ctx context.Context, v *version.Version) ([]byte, error) {
 	transport := &releaseTransport{client: s.client, sumsName: fmt.Sprintf("terraform_%s_SHA256SUMS", v), archiveName: zipName(terraform.Terraform, v)}
 	release := releases.ExactVersion{
@@ -80,7 +81,7 @@ func (s terraformSite) signedSums(ctx context.Context, v *version.Version) ([]by
 }
 
 func zipName(cli string, v *version.Version) string {
-	return fmt.Sprintf("%s_%s_%s.zip", cli, v, config.Platform)
+	return fmt.Sprintf("%s_%s_%s.zip", cli, v, terraform.Platform)
 }
 
 // errArchiveRequested is what Install returns once it has accepted the checksums' signature. Its text
@@ -102,7 +103,7 @@ func (t *releaseTransport) RoundTrip(request *http.Request) (*http.Response, err
 	if name == t.archiveName {
 		return nil, errArchiveRequested
 	}
-	body, err := fetch.GetSums(request.Context(), t.client, request.URL.String())
+	body, err := t.client.Get(request.Context(), request.URL.String())
 	if err == nil && name == "index.json" {
 		err = checkReleaseIndex(body)
 	}
@@ -154,12 +155,12 @@ func (s tofuSite) download(ctx context.Context, v *version.Version, dst string) 
 		return untrusted(terraform.Tofu, err)
 	}
 	dir := fmt.Sprintf("%s/v%s/", cmp.Or(s.URL, "https://github.com/opentofu/opentofu/releases/download"), v)
-	sumsURL, name := fmt.Sprintf("%stofu_%s_SHA256SUMS", dir, v), fmt.Sprintf("tofu_%s_%s.tar.gz", v, config.Platform)
-	sums, err := fetch.GetSums(ctx, s.client, sumsURL)
+	sumsURL, name := fmt.Sprintf("%stofu_%s_SHA256SUMS", dir, v), fmt.Sprintf("tofu_%s_%s.tar.gz", v, terraform.Platform)
+	sums, err := s.client.Get(ctx, sumsURL)
 	if err != nil {
 		return err
 	}
-	signature, err := fetch.GetSums(ctx, s.client, sumsURL+".gpgsig")
+	signature, err := s.client.Get(ctx, sumsURL+".gpgsig")
 	if err != nil {
 		return err
 	}
@@ -181,7 +182,7 @@ func (s tofuSite) download(ctx context.Context, v *version.Version, dst string) 
 }
 
 func getIndex[T any](ctx context.Context, client *fetch.Client, url string, index *T) error {
-	body, err := fetch.GetSums(ctx, client, url)
+	body, err := client.Get(ctx, url)
 	if err != nil {
 		return err
 	}

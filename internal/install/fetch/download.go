@@ -17,6 +17,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/hashicorp/go-retryablehttp"
+
 	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/internal/sys/disk"
 )
@@ -35,6 +37,12 @@ type StatusError struct{ Code int }
 
 func (e *StatusError) Error() string {
 	return fmt.Sprintf("the server answered %d %s", e.Code, http.StatusText(e.Code))
+}
+
+// IsNotFound reports whether a server answered 404.
+func IsNotFound(err error) bool {
+	status, ok := errors.AsType[*StatusError](err)
+	return ok && status.Code == http.StatusNotFound
 }
 
 // Download writes what the URL holds to dst and returns its SHA-256. A transfer that breaks off is
@@ -71,7 +79,17 @@ func (c *Client) Save(request *http.Request, dst string) (sha256hex string, err 
 	return sha256hex, nil
 }
 
-// Read returns a small file, such as an index or a signature, and the URL that it came from in the end.
+// Get returns a small file, such as an index, a list of checksums or a signature.
+func (c *Client) Get(ctx context.Context, url string) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return nil, err
+	}
+	body, _, err := c.Read(request)
+	return body, err
+}
+
+// Read is Get for a request that carries credentials. It also returns the URL after any redirects.
 func (c *Client) Read(request *http.Request) (body []byte, from *url.URL, err error) {
 	var buffer bytes.Buffer
 	err = c.transfer(request, func(response *http.Response) error {
@@ -100,7 +118,7 @@ func copyAtMost(dst io.Writer, src io.Reader, limit int64) error {
 func (c *Client) transfer(request *http.Request, receive func(*http.Response) error) error {
 	ctx, stalls := request.Context(), 0
 	for attempt := 0; ; attempt++ {
-		response, err := c.once.Do(request)
+		response, err := c.http.Do(request)
 		if err == nil {
 			if err = accept(response, receive); err == nil {
 				return nil
@@ -109,13 +127,15 @@ func (c *Client) transfer(request *http.Request, receive func(*http.Response) er
 		if errors.Is(err, errStalled) {
 			stalls++
 		}
-		if c.impatient || attempt == attempts-1 || stalls == maxStalls || !worthAnotherTry(ctx, response, err) {
+		if attempt == c.attempts-1 || stalls == maxStalls || !isTransient(ctx, response, err) {
 			return Explain(request.URL, err)
 		}
+		// This honours Retry-After, but only up to longestBackoff, so that no server holds a run for an hour.
+		wait := min(retryablehttp.DefaultBackoff(c.options.Backoff, longestBackoff, attempt, response), longestBackoff)
 		select {
 		case <-ctx.Done():
 			return context.Cause(ctx)
-		case <-time.After(backoff(c.options.Backoff, longestBackoff, attempt, response)):
+		case <-time.After(wait):
 		}
 	}
 }
@@ -128,14 +148,15 @@ func accept(response *http.Response, receive func(*http.Response) error) error {
 	return receive(response)
 }
 
-func worthAnotherTry(ctx context.Context, response *http.Response, err error) bool {
-	if _, local := errors.AsType[*fs.PathError](err); local {
+func isTransient(ctx context.Context, response *http.Response, err error) bool {
+	_, local := errors.AsType[*fs.PathError](err)
+	if _, explained := errors.AsType[*report.Failure](err); explained || local || isUnknownHost(err) {
 		return false
 	}
 	if _, answered := errors.AsType[*StatusError](err); answered {
 		err = nil
 	}
-	again, _ := shouldRetry(ctx, response, err)
+	again, _ := retryablehttp.DefaultRetryPolicy(ctx, response, err)
 	return again
 }
 

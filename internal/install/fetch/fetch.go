@@ -14,9 +14,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hashicorp/go-retryablehttp"
-
-	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/internal/sys/environ"
 	"github.com/tfwrap/tfwrap/internal/sys/httpclient"
 )
@@ -47,49 +44,28 @@ type Options struct {
 // Client downloads. It is safe for concurrent use.
 type Client struct {
 	options Options
-	// once makes one attempt at a request, and retrying several.
-	once, retrying *http.Client
-	// impatient is set by Once.
-	impatient bool
+	http    *http.Client
+	// attempts is how often a transfer is tried.
+	attempts int
 }
 
 // New does no work: certificates are read at the first request.
 func New(options Options) *Client {
 	options.Stall = cmp.Or(options.Stall, defaultStall)
 	options.Backoff = cmp.Or(options.Backoff, defaultBackoff)
-	once := &http.Client{CheckRedirect: checkRedirect, Transport: &guard{
+	client := &http.Client{CheckRedirect: checkRedirect, Transport: &guard{
 		options:   options,
 		bar:       &bar{terminal: options.Progress},
 		transport: sync.OnceValues(func() (*http.Transport, error) { return httpclient.Transport(options.Env, options.CAFiles) }),
 	}}
-	retrying := &retryablehttp.Client{
-		HTTPClient: once, RetryMax: attempts - 1, RetryWaitMin: options.Backoff, RetryWaitMax: longestBackoff,
-		CheckRetry: shouldRetry, Backoff: backoff, ErrorHandler: retryablehttp.PassthroughErrorHandler,
-	}
-	return &Client{options: options, once: once, retrying: retrying.StandardClient()}
+	return &Client{options: options, http: client, attempts: attempts}
 }
 
 // Once returns a client whose downloads are tried only once, for what a run can do without.
-func (c *Client) Once() *Client {
-	impatient := *c
-	impatient.impatient = true
-	return &impatient
-}
+func (c *Client) Once() *Client { return &Client{options: c.options, http: c.http, attempts: 1} }
 
-// HTTP returns a client that retries a request until its response begins, and ends a stalled body.
-func (c *Client) HTTP() *http.Client { return c.retrying }
-
-func shouldRetry(ctx context.Context, response *http.Response, err error) (bool, error) {
-	if _, final := errors.AsType[*report.Failure](err); final || isUnknownHost(err) {
-		return false, nil
-	}
-	return retryablehttp.DefaultRetryPolicy(ctx, response, err)
-}
-
-// backoff honours Retry-After, but no server gets to park a run for an hour.
-func backoff(first, longest time.Duration, attempt int, response *http.Response) time.Duration {
-	return min(retryablehttp.DefaultBackoff(first, longest, attempt, response), longest)
-}
+// HTTP returns the client of a single attempt, which applies the policy and the stall limit.
+func (c *Client) HTTP() *http.Client { return c.http }
 
 // checkRedirect keeps credentials from other ports of the same host too, which net/http does not.
 func checkRedirect(request *http.Request, via []*http.Request) error {

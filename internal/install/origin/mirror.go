@@ -11,6 +11,7 @@ import (
 	tfaddr "github.com/hashicorp/terraform-registry-address"
 	svchost "github.com/hashicorp/terraform-svchost"
 
+	"github.com/tfwrap/tfwrap/internal/install/fetch"
 	"github.com/tfwrap/tfwrap/internal/terraform/lockfile"
 )
 
@@ -25,7 +26,7 @@ func (m networkMirror) identity() string { return "mirror " + m.base }
 
 func (m networkMirror) versions(ctx context.Context) (Offer, error) {
 	index, _, err := askMirror[struct{ Versions map[string]struct{} }](ctx, m, "index.json")
-	if isMissing(err) {
+	if fetch.IsNotFound(err) {
 		return Offer{}, ErrNotFound
 	}
 	return Offer{Versions: parseVersions(slices.Collect(maps.Keys(index.Versions)))}, err

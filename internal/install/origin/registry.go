@@ -11,6 +11,7 @@ import (
 	"github.com/apparentlymart/go-versions/versions"
 	tfaddr "github.com/hashicorp/terraform-registry-address"
 
+	"github.com/tfwrap/tfwrap/internal/install/fetch"
 	"github.com/tfwrap/tfwrap/internal/terraform/lockfile"
 )
 
@@ -80,7 +81,7 @@ func askRegistry[T any](ctx context.Context, r *registry, path string) (answer T
 		return answer, nil, err
 	}
 	address := r.base.ResolveReference(&url.URL{Path: r.provider.Namespace + "/" + r.provider.Type + "/" + path})
-	if answer, from, err = getJSON[T](ctx, r.Finder, address, r.token); isMissing(err) {
+	if answer, from, err = getJSON[T](ctx, r.Finder, address, r.token); fetch.IsNotFound(err) {
 		err = ErrNotFound
 	}
 	return answer, from, err

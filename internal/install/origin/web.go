@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -12,8 +11,6 @@ import (
 	"path/filepath"
 
 	"github.com/bgentry/go-netrc/netrc"
-
-	"github.com/tfwrap/tfwrap/internal/install/fetch"
 )
 
 // getJSON also returns the URL that answered, to which those in the answer are relative.
@@ -45,12 +42,7 @@ func (f *Finder) getLinked(ctx context.Context, from *url.URL, link string) ([]b
 	if err != nil {
 		return nil, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
-	if err != nil {
-		return nil, err
-	}
-	body, _, err := f.Fetch.Read(request)
-	return body, err
+	return f.Fetch.Get(ctx, address.String())
 }
 
 func follow(from *url.URL, link string) (*url.URL, error) {
@@ -59,11 +51,6 @@ func follow(from *url.URL, link string) (*url.URL, error) {
 		return nil, fmt.Errorf("%s gave a link that is not an http or https URL", from.Host)
 	}
 	return address, nil
-}
-
-func isMissing(err error) bool {
-	status, ok := errors.AsType[*fetch.StatusError](err)
-	return ok && status.Code == http.StatusNotFound
 }
 
 // Download saves a package's zip and returns its SHA-256. Like the CLI, it sends the password that

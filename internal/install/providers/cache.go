@@ -28,7 +28,7 @@ func (s *session) usersCache() cliconfig.PluginCache {
 			cache.Dir = physical
 		}
 	}
-	cache.MayBreakLockFile = cache.MayBreakLockFile || !s.isSince("1.4.0") // until then it always could
+	cache.MayBreakLockFile = cache.MayBreakLockFile || !s.cliAtLeast("1.4.0") // until then it always could
 	return cache
 }
 
@@ -69,9 +69,9 @@ func (s *session) fromUsersCache(ctx context.Context, locked lockfile.Provider) 
 	return pkg, true, err
 }
 
-// takeCacheTurn keeps other inits away from the plugin cache that the CLI is about to write to, until
+// lockCaches keeps other inits away from the plugin cache that the CLI is about to write to, until
 // the project no longer depends on it. Terraform has no lock of its own, and parallel runs corrupt it.
-func (s *session) takeCacheTurn(ctx context.Context, plan *initPlan) (end func()) {
+func (s *session) lockCaches(ctx context.Context, plan *initPlan) (end func()) {
 	turn := func(dir string, needed bool) func() {
 		if !needed {
 			return func() {}

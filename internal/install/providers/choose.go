@@ -17,11 +17,8 @@ import (
 	"github.com/tfwrap/tfwrap/internal/terraform/lockfile"
 )
 
-const (
-	terraformRegistry = "registry.terraform.io/"
-	// confirmWithin is how long an init waits for sources that it may not need.
-	confirmWithin = 5 * time.Second
-)
+// confirmWithin is how long an init waits for sources that it may not need.
+const confirmWithin = 5 * time.Second
 
 // choice is what an init is to do about one provider.
 type choice struct {
@@ -75,8 +72,8 @@ func (s *session) chooseAll(ctx context.Context, required map[string][]string, l
 	}
 	err := each(ctx, choices, func(ctx context.Context, c *choice) error {
 		if err := s.choose(ctx, c, required[c.Source], locks); err != nil {
-			// What is only locked is most often about to be dropped, and then needs no source.
-			if c.configured && s.ends(ctx, err) {
+			// A provider that is locked but no longer configured is usually dropped, so its error can wait.
+			if c.configured && s.isFatal(ctx, err) {
 				return err
 			}
 			c.leave(err)
@@ -87,19 +84,19 @@ func (s *session) chooseAll(ctx context.Context, required map[string][]string, l
 }
 
 // choose makes the decisions, and the checks, that the CLI makes for one provider.
-func (s *session) choose(ctx context.Context, c *choice, demands []string, locks *lockfile.File) error {
+func (s *session) choose(ctx context.Context, c *choice, constraints []string, locks *lockfile.File) error {
 	// The CLIs differ on whether an upgrade reaches such a provider, and OpenTofu renames Terraform's.
-	if !c.configured && (s.Inv.Bool("upgrade") || s.CLI.Name == terraform.Tofu && strings.HasPrefix(c.Source, terraformRegistry)) {
+	if !c.configured && (s.Inv.Bool("upgrade") || s.CLI.Name == terraform.Tofu && strings.HasPrefix(c.Source, terraform.TerraformRegistry+"/")) {
 		return errors.New("it is not in the configuration")
 	}
-	prior, how, err := s.chooseVersion(ctx, c, demands, locks)
+	prior, how, err := s.chooseVersion(ctx, c, constraints, locks)
 	if err != nil {
 		return fmt.Errorf("provider %s: %w", c.Source, err)
 	}
 	if prior.Version == c.Version {
 		c.prior, c.Hashes = prior, lockfile.Checkable(prior.Hashes)
 		if s.hasAlready(ctx, c.Provider) {
-			if c.Hashes = prior.Hashes; !s.isTofuSince("1.10.0") {
+			if c.Hashes = prior.Hashes; !s.tofuAtLeast("1.10.0") {
 				c.Constraints = prior.Constraints
 			}
 			return nil
@@ -124,8 +121,8 @@ func (s *session) choose(ctx context.Context, c *choice, demands []string, locks
 
 // chooseVersion sets the version and the constraints. It returns the entry that the lock file has, and
 // whether the servers are to be asked about the package.
-func (s *session) chooseVersion(ctx context.Context, c *choice, demands []string, locks *lockfile.File) (prior lockfile.Provider, how reach, err error) {
-	constraint, err := lockfile.ParseConstraint(demands)
+func (s *session) chooseVersion(ctx context.Context, c *choice, constraints []string, locks *lockfile.File) (prior lockfile.Provider, how reach, err error) {
+	constraint, err := lockfile.ParseConstraint(constraints)
 	if err != nil {
 		return prior, how, err
 	}
@@ -136,7 +133,7 @@ func (s *session) chooseVersion(ctx context.Context, c *choice, demands []string
 	}
 	// OpenTofu keeps the version, but not the hashes, that Terraform locked for a provider of HashiCorp's.
 	if name, ok := strings.CutPrefix(c.Source, s.CLI.DefaultRegistry()+"/hashicorp/"); ok && !locked {
-		prior, locked = locks.Find(terraformRegistry + "hashicorp/" + name)
+		prior, locked = locks.Find(terraform.ProviderAddress(name, terraform.TerraformRegistry))
 		prior.Hashes = nil
 	}
 	if locked && !s.Inv.Bool("upgrade") {
@@ -169,16 +166,16 @@ func (s *session) chooseVersion(ctx context.Context, c *choice, demands []string
 // confirm asks, as a bare init does, whether a locked version is still on offer, and with what warnings.
 // Sources that give no answer do not fail an init that has no need of them.
 func (s *session) confirm(ctx context.Context, c *choice, version versions.Version) (reach, error) {
-	if s.Output == nil || s.isTofuSince("1.12.0") && s.inUsersCache(c.Provider) != "" {
+	if s.Output == nil || s.tofuAtLeast("1.12.0") && s.inUsersCache(c.Provider) != "" {
 		return preferStore, nil
 	}
 	r, err := s.release(c.Provider)
 	if err != nil {
 		return preferStore, err
 	}
-	impatient := *r.finder
-	impatient.Fetch = s.Fetch.Once()
-	chain, err := impatient.Chain(r.address)
+	noRetries := *r.finder
+	noRetries.Fetch = s.Fetch.Once()
+	chain, err := noRetries.Chain(r.address)
 	if err != nil {
 		return preferStore, err
 	}

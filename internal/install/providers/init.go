@@ -2,11 +2,9 @@ package providers
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,11 +18,8 @@ import (
 	"github.com/tfwrap/tfwrap/internal/terraform/lockfile"
 )
 
-const (
-	reattachVariable = "TF_REATTACH_PROVIDERS"
-	// oldestCLI is the oldest release with which the lock files have been compared.
-	oldestCLI = "1.3.0"
-)
+// oldestCLI is the oldest release with which the lock files have been compared.
+const oldestCLI = "1.3.0"
 
 // knownFlags are those of init that change nothing about providers, or whose effect is taken into account.
 var knownFlags = []string{
@@ -53,15 +48,15 @@ func (i Installer) Init(ctx context.Context, p Project, run func(env environ.Env
 	if err != nil {
 		return 1, err
 	}
-	defer s.takeCacheTurn(ctx, plan)()
-	if err := s.promptly(ctx, func() error { return s.setUp(ctx, plan) }); err != nil {
+	defer s.lockCaches(ctx, plan)()
+	if err := s.cancellable(ctx, func() error { return s.setUp(ctx, plan) }); err != nil {
 		return 1, disk.Explain(err)
 	}
 	if code := run(plan.env); code != 0 {
 		s.clearOwnCache()
 		return code, nil
 	}
-	if err := s.promptly(ctx, func() error { return s.finish(ctx, plan) }); err != nil {
+	if err := s.cancellable(ctx, func() error { return s.finish(ctx, plan) }); err != nil {
 		return 1, disk.Explain(err)
 	}
 	return 0, nil
@@ -89,7 +84,7 @@ func (s *session) prepare(ctx context.Context) (*initPlan, error) {
 	if required == nil {
 		return plan, context.Cause(ctx)
 	}
-	return plan, s.promptly(ctx, func() error {
+	return plan, s.cancellable(ctx, func() error {
 		choices, err := s.chooseAll(ctx, required, locks)
 		if err != nil {
 			return err
@@ -114,12 +109,13 @@ func (s *session) prepare(ctx context.Context) (*initPlan, error) {
 func (s *session) setUp(ctx context.Context, plan *initPlan) error {
 	s.clearOwnCache()
 	s.unshare(ctx, plan)
-	var unmanagedOnes []string
+	listeners := map[string]terraform.Listener{}
 	for _, c := range plan.choices {
 		var err error
 		switch c.role {
 		case unmanaged:
-			unmanagedOnes = append(unmanagedOnes, c.Source)
+			// Init starts no provider, so nothing has to listen there.
+			listeners[c.Source] = terraform.Listener{Protocol: 5, Socket: filepath.Join(s.RunDir, "unused")}
 		case preinstalled:
 			err = s.install(ctx, c.Provider, c.pkg)
 		case cached:
@@ -130,8 +126,8 @@ func (s *session) setUp(ctx context.Context, plan *initPlan) error {
 			return fmt.Errorf("install provider %s: %w", c.Source, err)
 		}
 	}
-	if len(unmanagedOnes) > 0 {
-		plan.env = plan.env.With(reattachVariable, s.reattach(unmanagedOnes))
+	if len(listeners) > 0 {
+		plan.env = plan.env.With(terraform.ReattachVariable, terraform.Reattach(listeners))
 	}
 	return nil
 }
@@ -155,7 +151,7 @@ func (s *session) readLocks() (*lockfile.File, error) {
 func (s *session) admit() error {
 	_, fromModule := s.Inv.Value("from-module")
 	switch {
-	case !s.isSince(oldestCLI):
+	case !s.cliAtLeast(oldestCLI):
 		return errors.New("it is older than " + oldestCLI)
 	case s.CLI.TooNew():
 		return errors.New("it is newer than any that tfwrap was tested with")
@@ -165,8 +161,8 @@ func (s *session) admit() error {
 		return errors.New("the configuration is not in this directory yet")
 	case s.isReadOnly() && s.Inv.Bool("upgrade"):
 		return errors.New("an upgrade needs a lock file that can be written")
-	case s.Env.Get(reattachVariable) != "":
-		return errors.New(reattachVariable + " is set")
+	case s.Env.Get(terraform.ReattachVariable) != "":
+		return errors.New(terraform.ReattachVariable + " is set")
 	}
 	for _, flag := range s.Inv.Flags {
 		if !slices.Contains(knownFlags, flag.Name) {
@@ -178,23 +174,6 @@ func (s *session) admit() error {
 		return errors.New("the CLI configuration has dev_overrides")
 	}
 	return err
-}
-
-// reattach is the value of TF_REATTACH_PROVIDERS. Init starts no provider, so nothing listens.
-func (s *session) reattach(sources []string) string {
-	type address struct{ Network, String string }
-	type reattach struct {
-		Protocol             string
-		ProtocolVersion, Pid int
-		Test                 bool
-		Addr                 address
-	}
-	all := map[string]reattach{}
-	for _, source := range sources {
-		all[source] = reattach{"grpc", 5, os.Getpid(), true, address{"unix", filepath.Join(s.RunDir, "unused")}}
-	}
-	text, _ := json.Marshal(all) // strings and numbers cannot fail
-	return string(text)
 }
 
 // finish installs the providers before it locks them. If it is killed half-way, the lock file is as the

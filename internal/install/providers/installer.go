@@ -1,3 +1,5 @@
+// Package providers puts the providers of a project into the store, shares them with the project, and
+// leaves the lock file as a bare init would have.
 package providers
 
 import (
@@ -24,8 +26,8 @@ import (
 	"github.com/tfwrap/tfwrap/policy"
 )
 
-// atOnce is how many providers are fetched together.
-const atOnce = 4
+// parallelFetches is how many providers are fetched together.
+const parallelFetches = 4
 
 // Installer installs providers from the sources that the user's CLI configuration names.
 type Installer struct {
@@ -61,7 +63,7 @@ type session struct {
 	// ownsCache says that this init holds the turn for the project's own plugin cache.
 	ownsCache bool
 
-	speaking sync.Mutex
+	emitting sync.Mutex
 	// abandoned says that Init has returned, and that the work it left behind must say nothing more.
 	abandoned bool
 }
@@ -80,28 +82,28 @@ func (i Installer) open(p Project) *session {
 
 func (s *session) say(format string, args ...any) {
 	if s.Say != nil {
-		s.speak(func() { s.Say(fmt.Sprintf(format, args...)) })
+		s.emit(func() { s.Say(fmt.Sprintf(format, args...)) })
 	}
 }
 
-func (s *session) speak(words func()) {
-	s.speaking.Lock()
-	defer s.speaking.Unlock()
+func (s *session) emit(write func()) {
+	s.emitting.Lock()
+	defer s.emitting.Unlock()
 	if !s.abandoned {
-		words()
+		write()
 	}
 }
 
-// promptly returns as soon as ctx ends, even while work is hashing, unpacking or copying a large package.
+// cancellable returns as soon as ctx ends, even while work is hashing, unpacking or copying a large package.
 // The work then stops by itself or with the process: each of its steps is safe against a kill.
-func (s *session) promptly(ctx context.Context, work func() error) error {
+func (s *session) cancellable(ctx context.Context, work func() error) error {
 	done := make(chan error, 1)
 	go func() { done <- work() }()
 	select {
 	case err := <-done:
 		return cmp.Or(context.Cause(ctx), err)
 	case <-ctx.Done():
-		s.speak(func() { s.abandoned = true })
+		s.emit(func() { s.abandoned = true })
 		return context.Cause(ctx)
 	}
 }
@@ -134,16 +136,16 @@ func (i Installer) InstallPin(ctx context.Context, pin config.ProviderPin) error
 // each calls do for a few items at a time, and stops at the first error.
 func each[T any](ctx context.Context, items []T, do func(context.Context, *T) error) error {
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(atOnce)
+	group.SetLimit(parallelFetches)
 	for i := range items {
 		group.Go(func() error { return do(ctx, &items[i]) })
 	}
 	return group.Wait()
 }
 
-// ends reports whether an error ends the run. After any other, the provider is left to Terraform,
+// isFatal reports whether an error ends the run. After any other, the provider is left to Terraform,
 // which may know better, and otherwise says what is wrong in its own words.
-func (s *session) ends(ctx context.Context, err error) bool {
+func (s *session) isFatal(ctx context.Context, err error) bool {
 	failure, explained := errors.AsType[*report.Failure](err)
 	if !explained {
 		return ctx.Err() != nil
@@ -161,7 +163,7 @@ func (s *session) ends(ctx context.Context, err error) bool {
 			return true
 		}
 		if s.Warn != nil {
-			s.speak(func() {
+			s.emit(func() {
 				s.Warn(report.Finding{Cause: failure.Cause, Severity: report.Warning, Summary: err.Error(), Fix: failure.Fix})
 			})
 		}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/apparentlymart/go-versions/versions"
 	tfaddr "github.com/hashicorp/terraform-registry-address"
@@ -48,13 +47,7 @@ func (s *session) sources(source string) (r release, err error) {
 	if r.finder, err = s.finder(); err != nil {
 		return r, err
 	}
-	if !strings.Contains(source, "/") {
-		source = "hashicorp/" + source
-	}
-	if strings.Count(source, "/") == 1 {
-		source = s.CLI.DefaultRegistry() + "/" + source
-	}
-	address, err := tfaddr.ParseProviderSource(source)
+	address, err := tfaddr.ParseProviderSource(terraform.ProviderAddress(source, s.CLI.DefaultRegistry()))
 	if err != nil {
 		return r, err
 	}
@@ -66,7 +59,7 @@ func (s *session) sources(source string) (r release, err error) {
 	return r, err
 }
 
-// release applies the policy, so nothing is fetched without that.
+// release returns the sources of a locked version. Every fetch starts here, so it applies the policy.
 func (s *session) release(locked lockfile.Provider) (release, error) {
 	if err := s.permit(locked); err != nil {
 		return release{}, err
@@ -105,7 +98,8 @@ func (s *session) obtain(ctx context.Context, locked lockfile.Provider, how reac
 	if pkg, err = s.locate(ctx, r, hashes, how); err != nil {
 		return pkg, err
 	}
-	// A zh says nothing of a directory, so Terraform lets one pass if the entry has no other kind.
+	// A zh: hash covers the zip, so it cannot verify an unpacked directory. Terraform accepts such a
+	// directory if the entry has no other kind of hash.
 	if pkg.zip == "" && !slices.ContainsFunc(hashes, lockfile.IsH1) {
 		hashes = nil
 	}
@@ -150,19 +144,29 @@ func (s *session) unpack(ctx context.Context, r release, found origin.Package) (
 // recorded returns the hashes that this CLI adds to the lock file when it installs the package.
 func (s *session) recorded(pkg contents, claims origin.Claims) []string {
 	hashes := append([]string{pkg.h1}, claims.Signed...)
-	if s.isTofuSince("1.10.0") {
+	if s.tofuAtLeast("1.10.0") {
 		hashes = append(hashes, pkg.among(claims.Own)...)
 	}
-	if s.isTofuSince("1.12.0") {
+	if s.tofuAtLeast("1.12.0") {
 		hashes = append(hashes, claims.Listed...)
 	}
 	return hashes
 }
 
-func (s *session) isTofuSince(first string) bool {
-	return s.CLI.Name == terraform.Tofu && s.isSince(first)
+func (s *session) tofuAtLeast(first string) bool {
+	return s.CLI.Name == terraform.Tofu && s.cliAtLeast(first)
 }
 
-func (s *session) isSince(first string) bool {
+// cliAtLeast is false for a CLI that terraform.CLI.AtLeast cannot judge, because only its name is known.
+func (s *session) cliAtLeast(first string) bool {
 	return s.CLI.Version != nil && s.CLI.AtLeast(first)
+}
+
+func mismatch(found string) error {
+	return &report.Failure{
+		Cause: report.LockfileMismatch,
+		Err:   fmt.Errorf("its package for %s (%s) matches none of the checksums in %s", terraform.Platform, found, lockfile.Name),
+		Fix: "If the lock file was written on another platform, run `tfwrap lock` there and commit the result.\n" +
+			"Otherwise the package is not the one that was locked: find out why before you change the lock file.",
+	}
 }

@@ -3,11 +3,11 @@ package providers
 import (
 	"encoding/json"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 	"github.com/tfwrap/tfwrap/internal/terraform"
 )
 
@@ -21,8 +21,6 @@ const (
 	compactStart     = "Warnings:"
 	compactEnd       = "-compact-warnings."
 )
-
-var colourCodes = regexp.MustCompile("\x1b(\\[[0-9;]*m?)?")
 
 // Output is init's stdout, less the warning that tfwrap causes. It holds back only what may be the start
 // of that warning, so never a question. It is safe for concurrent use.
@@ -43,7 +41,7 @@ type Output struct {
 // NewOutput returns the writer for the stdout of an init that Init surrounds. Flush it after Init.
 func (i Installer) NewOutput(stdout io.Writer) *Output {
 	causes := i.CLI.Name == terraform.Terraform && i.CLI.AtLeast("1.16.0") && !i.CLI.TooNew()
-	return &Output{dest: stdout, filters: causes && i.Env.Get(reattachVariable) == ""}
+	return &Output{dest: stdout, filters: causes && i.Env.Get(terraform.ReattachVariable) == ""}
 }
 
 func (o *Output) Write(p []byte) (int, error) {
@@ -76,8 +74,9 @@ func (o *Output) Flush() {
 	o.partial, o.end, o.passing = "", "", false
 }
 
+// plain also drops the first byte of a colour code, with which a write may end.
 func plain(line string) string {
-	return strings.TrimRight(colourCodes.ReplaceAllString(line, ""), "\r\n")
+	return text.Plain([]byte(strings.TrimRight(line, "\x1b\r\n")))
 }
 
 func mayStartWarning(text string) bool {

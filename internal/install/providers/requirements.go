@@ -58,7 +58,7 @@ func (s *session) requirements(ctx context.Context) (required map[string][]strin
 }
 
 func (s *session) loadModule() *module.Module {
-	return module.Load(module.Options{Dir: s.Dir, DataDir: s.DataDir, Env: s.Env, Inv: s.Inv, Tofu: s.isTofuSince("1.8.0")})
+	return module.Load(module.Options{Dir: s.Dir, DataDir: s.DataDir, Env: s.Env, Inv: s.Inv, Tofu: s.tofuAtLeast("1.8.0")})
 }
 
 func isRemote(call module.Call) bool {
@@ -66,7 +66,7 @@ func isRemote(call module.Call) bool {
 }
 
 // testWithRequirements returns a test file that calls a module or sets a version, or "". Init counts
-// the requirements of those, which tfmodule does not read.
+// the requirements of those, which module.Load does not read.
 func (s *session) testWithRequirements() string {
 	testDir, given := s.Inv.Value("test-directory")
 	if !given {

@@ -37,7 +37,7 @@ func (i Installer) Restore(ctx context.Context, p Project) error {
 		if err == nil {
 			return disk.Explain(s.install(ctx, *locked, pkg))
 		}
-		if s.ends(ctx, err) {
+		if s.isFatal(ctx, err) {
 			return err
 		}
 		_ = clone.Remove(datadir.InstallPath(s.DataDir, *locked)) // now it is plainly not installed, and an init will say why

@@ -72,7 +72,7 @@ func (s *session) announce(c choice) {
 		remark = ". Signature validation was skipped, since the registry has no key for it"
 	}
 	s.say("%s %s is installed from %s%s", c.Source, c.Version, whence, remark)
-	if c.pkg.claims.Expired && s.isTofuSince("1.8.0") { // it prints this line as it is, even with -json
+	if c.pkg.claims.Expired && s.tofuAtLeast("1.8.0") { // it prints this line as it is, even with -json
 		host, name, _ := strings.Cut(c.Source, "/")
 		s.print(fmt.Sprintf("[WARN] Provider %s (%s) gpg key expired, this will fail in future versions of OpenTofu\n", name, host))
 	}
@@ -108,7 +108,7 @@ func (s *session) announceLockFile(created bool) {
 	switch {
 	case s.CLI.Name == terraform.Terraform:
 		message["type"], message["message_code"] = "init_output", code
-	case s.isTofuSince("1.12.0"):
+	case s.tofuAtLeast("1.12.0"):
 		message["@message"] = strings.ReplaceAll(text, "\n", " ")
 	default:
 		message["type"], message["@message"] = "output", "\n"+text
@@ -119,6 +119,6 @@ func (s *session) announceLockFile(created bool) {
 
 func (s *session) print(text string) {
 	if s.Output != nil {
-		s.speak(func() { _, _ = io.WriteString(s.Output, text) })
+		s.emit(func() { _, _ = io.WriteString(s.Output, text) })
 	}
 }

@@ -41,7 +41,7 @@ func zipHash(path string) (string, error) {
 	return fmt.Sprintf("zh:%x", sum.Sum(nil)), err
 }
 
-// checkBeforeReading refuses a zip that no h1 can vouch for later.
+// checkBeforeReading refuses a zip whose own hash is not expected, unless an h1 hash can still verify its files.
 func checkBeforeReading(sum string, expected []string) error {
 	if len(expected) == 0 || slices.Contains(expected, sum) || slices.ContainsFunc(expected, lockfile.IsH1) {
 		return nil

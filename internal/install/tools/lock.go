@@ -44,12 +44,12 @@ func (i Installer) Lock(ctx context.Context, repo config.Repo, platforms []strin
 
 // checksum takes the publisher's word where there is one, which saves the download.
 func (i Installer) checksum(ctx context.Context, tool config.Tool, r recipe) (string, error) {
-	if !authentic(r.URL) {
+	if !isTamperProof(r.URL) {
 		return "", config.Mistake(tool.File, tool.Line, "what comes over plain http cannot be trusted: use https, or give sha256 in the block")
 	}
 	if r.Checksums != "" {
-		list, err := fetch.GetSums(ctx, i.Fetch, r.Checksums)
-		if err != nil && !isNotFound(err) {
+		list, err := i.Fetch.Get(ctx, r.Checksums)
+		if err != nil && !fetch.IsNotFound(err) {
 			return "", err
 		}
 		sums := fetch.ParseSums(list)
@@ -67,8 +67,8 @@ func (i Installer) checksum(ctx context.Context, tool config.Tool, r recipe) (st
 	return i.download(ctx, r, filepath.Join(scratch, "download"))
 }
 
-// authentic reports whether nobody on the network could change what comes from the URL.
-func authentic(address string) bool {
+// isTamperProof reports whether nobody on the network could change what comes from the URL.
+func isTamperProof(address string) bool {
 	u, err := url.Parse(address)
 	return err == nil && (u.Scheme == "https" || u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback())
 }

@@ -19,9 +19,10 @@ import (
 
 	"github.com/tfwrap/tfwrap/internal/config"
 	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/terraform"
 )
 
-const otherBuild = "Use the build for " + config.Platform + "."
+const otherBuild = "Use the build for " + terraform.Platform + "."
 
 // CheckRunnable says, without running it, why a program cannot run on this machine, where the
 // system would say only "no such file" or "exec format error". It returns nil when in doubt.
@@ -61,7 +62,7 @@ func examine(path string) (problem, fix string) {
 	case system == "":
 		return "it is neither a program nor a script that starts with #!", "Check that it is the program itself, a zip or a tar.gz."
 	case system != runtime.GOOS:
-		return fmt.Sprintf("it is built for %s, and this machine is %s", system, config.Platform), otherBuild
+		return fmt.Sprintf("it is built for %s, and this machine is %s", system, terraform.Platform), otherBuild
 	case system == "linux":
 		return examineELF(file, head)
 	}

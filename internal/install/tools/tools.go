@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/http"
 	"os"
 	"path/filepath"
 
@@ -17,6 +16,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/install/fetch"
 	"github.com/tfwrap/tfwrap/internal/install/store"
 	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/terraform"
 	"github.com/tfwrap/tfwrap/policy"
 )
 
@@ -35,7 +35,7 @@ func (i Installer) Ensure(ctx context.Context, repo config.Repo) (pathDirs []str
 		return nil, err
 	}
 	for _, tool := range repo.Tools {
-		dir, err := i.install(ctx, tool, fmt.Sprintf("Run `tfwrap lock --platform %s`, and commit %s.", config.Platform, config.LockFile))
+		dir, err := i.install(ctx, tool, fmt.Sprintf("Run `tfwrap lock --platform %s`, and commit %s.", terraform.Platform, config.LockFile))
 		if err != nil {
 			return nil, err
 		}
@@ -67,16 +67,16 @@ func (i Installer) mayUse(tools []config.Tool) error {
 // install returns "" for a tool that its makers do not publish for this system: PATH has to supply it.
 func (i Installer) install(ctx context.Context, tool config.Tool, howToGetChecksum string) (binDir string, err error) {
 	r, err := recipeFor(tool)
-	if err != nil || !r.covers(config.Platform) {
+	if err != nil || !r.covers(terraform.Platform) {
 		return "", err
 	}
-	r = r.fill(tool.Version, config.Platform)
-	sum := tool.SHA256[config.Platform]
+	r = r.fill(tool.Version, terraform.Platform)
+	sum := tool.SHA256[terraform.Platform]
 	if sum == "" {
 		return "", &report.Failure{
 			Cause: report.ConfigError, Fix: howToGetChecksum,
 			Err: fmt.Errorf("%s:%d: tool %s %s has no sha256 checksum for %s, and nothing runs unverified",
-				tool.File, tool.Line, tool.Name, tool.Version, config.Platform),
+				tool.File, tool.Line, tool.Name, tool.Version, terraform.Platform),
 		}
 	}
 	dir, err := i.Store.Ensure(ctx, key(tool, r, sum), func(ctx context.Context, dir, scratch string) error {
@@ -88,7 +88,7 @@ func (i Installer) install(ctx context.Context, tool config.Tool, howToGetChecks
 		if got != sum {
 			return mismatch(tool, sum, got)
 		}
-		return lay(tool, r.Path, download, dir)
+		return arrange(tool, r.Path, download, dir)
 	})
 	if err != nil {
 		return "", err
@@ -102,21 +102,16 @@ func key(tool config.Tool, r recipe, sum string) store.Key {
 	if r.Path != "" {
 		sum = fmt.Sprintf("%s-%.16x", sum, sha256.Sum256([]byte(r.Path)))
 	}
-	return store.Key{Kind: "tool", Name: tool.Name, Version: tool.Version, Platform: config.Platform, Digest: sum}
+	return store.Key{Kind: "tool", Name: tool.Name, Version: tool.Version, Platform: terraform.Platform, Digest: sum}
 }
 
 func (i Installer) download(ctx context.Context, r recipe, dst string) (sum string, err error) {
 	sum, err = i.Fetch.Download(ctx, r.URL, dst)
-	if isNotFound(err) {
+	if fetch.IsNotFound(err) {
 		// Asking again will not help, so this must not look like an outage.
 		return "", &report.Failure{Cause: report.ConfigError, Err: err, Fix: "Check the tool's version and url. " + r.Note}
 	}
 	return sum, err
-}
-
-func isNotFound(err error) bool {
-	status, ok := errors.AsType[*fetch.StatusError](err)
-	return ok && status.Code == http.StatusNotFound
 }
 
 func mismatch(tool config.Tool, want, got string) error {
@@ -128,8 +123,8 @@ func mismatch(tool config.Tool, want, got string) error {
 	}
 }
 
-// lay turns a verified download, raw or packed, into the entry in dir.
-func lay(tool config.Tool, program, download, dir string) error {
+// arrange turns a verified download, raw or packed, into the entry in dir.
+func arrange(tool config.Tool, program, download, dir string) error {
 	pkg := filepath.Join(dir, "pkg")
 	if err := errors.Join(os.Mkdir(pkg, 0o755), os.Mkdir(filepath.Join(dir, "bin"), 0o755)); err != nil {
 		return err

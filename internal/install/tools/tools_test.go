@@ -13,6 +13,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/install/fetch"
 	"github.com/tfwrap/tfwrap/internal/install/store"
 	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/terraform"
 	"github.com/tfwrap/tfwrap/internal/test/standin/releases"
 	"github.com/tfwrap/tfwrap/internal/test/testenv"
 	"github.com/tfwrap/tfwrap/policy"
@@ -39,7 +40,7 @@ func (f *fixture) publish(download []byte, path string) config.Tool {
 	sum := f.server.Put("/2.1.0/"+runtime.GOOS+"-"+runtime.GOARCH, download)
 	return config.Tool{
 		Name: "mytool", Version: "2.1.0", URL: f.server.URL + "/${version}/${os}-${arch}", Path: path,
-		SHA256: map[string]string{config.Platform: sum}, File: config.RepoFile, Line: 3,
+		SHA256: map[string]string{terraform.Platform: sum}, File: config.RepoFile, Line: 3,
 	}
 }
 
@@ -122,7 +123,7 @@ func TestWhatIsNotInstalled(t *testing.T) {
 		says   string
 	}{
 		"tampered":     {func(f *fixture, _ *config.Tool) { f.publish([]byte(decoy), "") }, report.ChecksumMismatch, "neither stored nor run"},
-		"no checksum":  {func(_ *fixture, tool *config.Tool) { tool.SHA256 = nil }, report.ConfigError, "tfwrap lock --platform " + config.Platform},
+		"no checksum":  {func(_ *fixture, tool *config.Tool) { tool.SHA256 = nil }, report.ConfigError, "tfwrap lock --platform " + terraform.Platform},
 		"no such file": {func(_ *fixture, tool *config.Tool) { tool.Version = "9" }, report.ConfigError, "404"},
 		"misspelt":     {func(_ *fixture, tool *config.Tool) { tool.Name, tool.URL = "kubctl", "" }, report.ConfigError, `.tfwrap.hcl:3: tool "kubctl" has no url and is not in the catalogue; did you mean "kubectl"?`},
 		"ambiguous":    {func(f *fixture, tool *config.Tool) { *tool = f.publish(ambiguous, "") }, report.ConfigError, `set path to the program within the archive; it holds ["a/mytool" "b/mytool"]`},
@@ -201,7 +202,7 @@ func TestLockTakesThePublishersChecksum(t *testing.T) {
 			want = listed
 		}
 		r := recipe{URL: f.server.URL + "/tool.zip", Checksums: "${file}.sha256"}
-		if got, err := f.checksum(t.Context(), config.Tool{}, r.fill("1", config.Platform)); err != nil || got != want {
+		if got, err := f.checksum(t.Context(), config.Tool{}, r.fill("1", terraform.Platform)); err != nil || got != want {
 			t.Errorf("%q: got %s, %v; want %s", list, got, err, want)
 		}
 	}
@@ -212,7 +213,7 @@ func TestOnlyHTTPSAndLoopbackAreTrustedForAChecksum(t *testing.T) {
 		"https://example.com/x": true, "http://127.0.0.1:8080/x": true, "http://localhost/x": true,
 		"http://example.com/x": false, "http://localhost.example.com/x": false, "http://localhost@example.com/x": false,
 	} {
-		if authentic(address) != want {
+		if isTamperProof(address) != want {
 			t.Errorf("%s: want %v", address, want)
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tfwrap/tfwrap/internal/config"
 	"github.com/tfwrap/tfwrap/internal/terraform"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
 	"github.com/tfwrap/tfwrap/internal/terraform/lockfile"
@@ -42,7 +41,7 @@ func PrintVersion(w io.Writer, cli terraform.CLI, dir string, asJSON bool) error
 			Platform  string            `json:"platform"`
 			Providers map[string]string `json:"provider_selections"`
 			Outdated  *bool             `json:"terraform_outdated,omitempty"`
-		}{Version: cli.Version.String(), Platform: config.Platform, Providers: providers}
+		}{Version: cli.Version.String(), Platform: terraform.Platform, Providers: providers}
 		if cli.Name == terraform.Terraform {
 			document.Outdated = new(false)
 		}
@@ -53,7 +52,7 @@ func PrintVersion(w io.Writer, cli terraform.CLI, dir string, asJSON bool) error
 	product := map[string]string{terraform.Terraform: "Terraform", terraform.Tofu: "OpenTofu"}[cli.Name]
 	text := fmt.Sprintf("%s v%s\n", product, cli.Version)
 	if cli.AtLeast("0.15.0") {
-		text += "on " + config.Platform + "\n"
+		text += "on " + terraform.Platform + "\n"
 	}
 	for _, source := range slices.Sorted(maps.Keys(providers)) {
 		text += fmt.Sprintf("+ provider %s v%s\n", source, providers[source])

@@ -12,7 +12,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/terraform/module"
 )
 
-// Need is a program that a run may execute. Its texts have a tfmodule.Gap for what is not known.
+// Need is a program that a run may execute. Its texts have a module.Gap for what is not known.
 type Need struct {
 	// Command is a name to be found on PATH, or a path from Dir.
 	Command, Dir string

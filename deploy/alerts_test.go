@@ -82,7 +82,7 @@ func TestEachAlertFollowsItsFault(t *testing.T) {
 	s.Setenv("TFWRAP_CONFIG", s.Write("operator.hcl", `pins {
   provider "hashicorp/null" { version = "3.3.0" } # which the sandbox's mirror lacks
 }`))
-	j := journal.Open(config.Home(s.Home).Journal())
+	j := journal.Open(config.Home(s.Home).Journal(), config.Home(s.Home).Recovery())
 	journaltest.Add(t, j, journaltest.Plan(time.Now()))
 	sidecar := companion.Start(t, s.Command(testenv.Tfwrap(t)))
 	p := startPrometheus(t, sidecar.URL)

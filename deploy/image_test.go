@@ -105,7 +105,7 @@ func checkRuntime(b buildah) {
 	}))
 
 	volume := filepath.Join(b.dir, "volume")
-	killed := journaltest.Kill(t, journal.Open(config.Home(volume).Journal()), journaltest.Plan(time.Now()), journal.Progress{})
+	killed := journaltest.Kill(t, journal.Open(config.Home(volume).Journal(), config.Home(volume).Recovery()), journaltest.Plan(time.Now()), journal.Progress{})
 	testenv.Must(t, filepath.Walk(volume, func(path string, _ fs.FileInfo, _ error) error {
 		return os.Chown(path, atlantisUID, atlantisGID)
 	}))

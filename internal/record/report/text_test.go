@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -30,5 +31,25 @@ tfwrap: warning: flaky  [network]
 `
 	if err != nil || text.String() != want {
 		t.Errorf("got %v\n%s", err, &text)
+	}
+}
+
+func TestAFixIsSplitIntoProseAndCode(t *testing.T) {
+	got := Passages("Do this.\nOr that:\n  a {\n\n    b\n  }\nThen plan.")
+	want := []Passage{{"Do this.\nOr that:", false}, {"a {\n\n  b\n}", true}, {"Then plan.", false}}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestALongListIsAbridged(t *testing.T) {
+	for want, got := range map[string]string{
+		"a, b":            Abridge([]string{"a", "b"}, 2),
+		"a, b and 3 more": Abridge([]string{"a", "b"}, 5),
+		"a, b, c, d, e, f, g, h, i, j and 2 more": Abridge(strings.Split("abcdefghijkl", ""), 12),
+	} {
+		if got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }

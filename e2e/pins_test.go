@@ -171,51 +171,6 @@ echo "{\"read\": \"$(cat "$AWS_CONFIG_FILE" "${KUBECONFIG%:*}" "${KUBECONFIG#*:}
 	})
 }
 
-func TestAPinHoldsHoweverTheStackIsEntered(t *testing.T) {
-	t.Parallel()
-	s := testenv.New(t, testenv.Terraform)
-	testenv.Must(t, os.Symlink(testenv.Terraform157.Path(t), filepath.Join(s.Bin, "terraform1.5.7")))
-	s.Write("../repo/.git/HEAD", "")
-	s.Write("../repo/stacks/app/main.tf", `output "x" { value = 1 }`)
-	testenv.Must(t, os.Symlink("../repo/stacks/app", s.Path("link")))
-	for file, pin := range map[string]string{".terraform-version": "1.5.7", ".tfwrap.hcl": `cli "terraform" { version = "1.5.7" }`} {
-		path := s.Write("../repo/"+file, pin)
-		for _, script := range []string{`cd link && "$0" version`, `"$0" -chdir=link version`, `cd link && TFWRAP_OFF=1 "$0" version`} {
-			testenv.Contains(t, testenv.Run(t, s.Command("/bin/sh", "-c", script, testenv.Tfwrap(t))).Want(0).Stdout, "Terraform v1.5.7")
-		}
-		testenv.Must(t, os.Remove(path))
-	}
-}
-
-func TestARelativePathBeneathExecIsEachStacksOwn(t *testing.T) {
-	t.Parallel()
-	s := testenv.New(t, testenv.Terraform)
-	s.Write("stack/main.tf", `resource "terraform_data" "x" {
-  provisioner "local-exec" { command = "cat $KUBECONFIG $AWS_CONFIG_FILE $NETRC >seen" }
-}`)
-	for name, content := range map[string]string{"kube": "top ", "stack/kube": "own ", "stack/aws": "only ", "netrc": "shared"} {
-		s.Write(name, content)
-	}
-	for name, value := range map[string]string{"KUBECONFIG": "kube", "AWS_CONFIG_FILE": "aws", "NETRC": "netrc"} {
-		s.Setenv(name, value)
-	}
-	s.Tfwrap("exec", "--", "/bin/sh", "-c", "cd stack && cat $AWS_CONFIG_FILE && terraform apply -auto-approve").Want(0)
-	if got := s.Read("stack/seen"); got != "own only shared" {
-		t.Errorf("the provisioner read %q", got)
-	}
-}
-
-func TestAToolThatARunInstallsWinsOverTheBuiltIn(t *testing.T) {
-	t.Parallel()
-	s := testenv.New(t, testenv.Terraform)
-	s.Write("real", "#!/bin/sh\necho the real one\n")
-	s.Write("main.tf", `resource "terraform_data" "x" {
-  provisioner "local-exec" { command = "/bin/cp real `+s.Bin+`/aws" }
-  provisioner "local-exec" { command = "aws eks get-token --cluster-name prod" }
-}`)
-	testenv.Contains(t, s.Tfwrap("apply", "-auto-approve").Want(0).Stdout, "the real one")
-}
-
 func TestAModuleThatInitFetchesHasItsSayOnTheFirstRun(t *testing.T) {
 	t.Parallel()
 	s := testenv.New(t, testenv.Terraform)

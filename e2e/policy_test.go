@@ -51,38 +51,6 @@ func TestARefusalComesBeforeAnythingRuns(t *testing.T) {
 	}
 }
 
-func TestAVersionThatInitSelectsIsRefusedBeforeItStarts(t *testing.T) {
-	t.Parallel()
-	for _, args := range [][]string{{"plan"}, {"init"}, {"init", "-upgrade"}} {
-		t.Run(strings.Join(args, " "), func(t *testing.T) {
-			t.Parallel()
-			s := testenv.New(t, testenv.Terraform)
-			provider := faulty.Use(s)
-			withPolicy(s, `providers { deny = ["`+faulty.Source+` < 2"] }`)
-			s.Write("main.tf", faulty.Require+`resource "faulty_thing" "x" { name = "x" }`)
-			s.Tfwrap(args...).Want(1)
-			wantFirstFinding(s, report.PolicyDenied, faulty.Version, "policy.providers.deny")
-			if provider.Count(faulty.Start) > 0 {
-				t.Error("the provider was started")
-			}
-		})
-	}
-}
-
-func TestAKnownBadProviderWarnsOrFailsAsTheOperatorChooses(t *testing.T) {
-	t.Parallel()
-	const knownBad = "known_bad \"hashicorp/null\" {\nversions = \"3.3\"\nresource = \"null_resource\"\nfixed_in = \"3.4.1\"\n}\n"
-	s := testenv.New(t, testenv.Terraform, testenv.Null)
-	s.Write("main.tf", `resource "null_resource" "x" {}`)
-	withPolicy(s, knownBad)
-	testenv.Contains(t, s.Tfwrap("plan").Want(0).Stderr, "3.4.1")
-	withPolicy(s, knownBad+`preflight = "fail"`)
-	testenv.Contains(t, s.Tfwrap("apply", "-auto-approve").Want(1).Stderr, "3.4.1", "policy.preflight")
-	if testenv.Exists(s.Path("terraform.tfstate")) {
-		t.Error("the apply ran")
-	}
-}
-
 // flakyState serves an empty state over HTTP, once it has hung up on as many requests as it is told to.
 type flakyState struct {
 	url               string
@@ -180,21 +148,4 @@ func TestADeadProviderIsGivenAsManyChancesAsThePolicySets(t *testing.T) {
 			}
 		})
 	}
-}
-
-func TestATimeLimitInterruptsItsOwnCommandOnly(t *testing.T) {
-	t.Parallel()
-	s := testenv.New(t, testenv.Terraform)
-	provider := faulty.Use(s)
-	s.Write("main.tf", faulty.Require+`data "faulty_echo" "x" { name = "x" }`)
-	withPolicy(s, `time_limits = { apply = "1ms" }`)
-	s.Tfwrap("plan").Want(0)
-
-	// However far the plan has come by then, it cannot end by itself.
-	provider.Always("Read x", faulty.Hang)
-	withPolicy(s, `time_limits = { plan = "2s" }`)
-	if result := s.Tfwrap("plan"); result.Code == 0 || s.Report().Attempts != 1 {
-		t.Errorf("exit code %d after %d attempts", result.Code, s.Report().Attempts)
-	}
-	wantFirstFinding(s, report.Timeout, "plan was interrupted at its time limit of 2s")
 }

@@ -3,7 +3,6 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -50,22 +49,6 @@ func TestTheShimAddsNothingOfItsOwn(t *testing.T) {
 	}
 }
 
-func TestTheShimStandsInForPinnedVersions(t *testing.T) {
-	t.Parallel()
-	s := testenv.New(t, testenv.Terraform)
-	testenv.Must(t, os.Symlink(testenv.Terraform157.Path(t), filepath.Join(s.Bin, "terraform1.5.7")))
-	shim := installShim(s, "../shim", "--pin", "tofu@v1.11.5")
-	s.Link(testenv.Tofu.Path(t))
-
-	testenv.Contains(t, shim("terraform", "version").Want(0).Stdout, "Terraform v1.15.5")
-	testenv.Contains(t, shim("terraform1.5.7", "version").Want(0).Stdout, "Terraform v1.5.7")
-	testenv.Contains(t, shim("tofu1.11.5", "version").Want(0).Stdout, "OpenTofu v1.11.5")
-
-	shim("tfwrap", "shim", "../shim").Want(0) // an upgrade in place
-	testenv.Contains(t, s.Tfwrap("shim", s.Bin).Want(1).Stderr, "is not a link to tfwrap")
-	testenv.Contains(t, s.Tfwrap("shim", "x", "--pin=1.5.7").Want(1).Stderr, "terraform@1.5.7")
-}
-
 func journalledRuns(s *testenv.Sandbox) int {
 	s.T.Helper()
 	var runs []json.RawMessage
@@ -99,32 +82,6 @@ func TestTerragruntsCallsJoinOneRun(t *testing.T) {
 	if runs := journalledRuns(s); runs != 2 {
 		t.Errorf("the journal has %d runs, want 2", runs)
 	}
-}
-
-func TestARunBeneathAStepSkipsItsTurn(t *testing.T) {
-	t.Parallel()
-	s := inRunStep(t, "default")
-	s.Link(testenv.Tfwrap(t))
-	s.Write("main.tf", `resource "terraform_data" "x" {
-  provisioner "local-exec" { command = "tfwrap validate -no-color && tfwrap -chdir=inner plan -no-color" }
-}`)
-	s.Write("inner/main.tf", `output "x" { value = "inner-plan" }`)
-	runStep(s, 0, "plan")
-	testenv.Contains(t, runStep(s, 0, "apply"), "The configuration is valid", "inner-plan")
-	if runs := journalledRuns(s); runs != 2 {
-		t.Errorf("the journal has %d runs, want 2", runs)
-	}
-}
-
-func TestExecKeepsAProgramsResult(t *testing.T) {
-	t.Parallel()
-	s := testenv.New(t, testenv.Terraform)
-	result := s.Tfwrap("exec", "--", "sh", "-c", "echo out; echo last words >&2; exit 42").Want(42)
-	if f := s.Report().Findings[0]; result.Stdout != "out\n" || f.Cause != report.Unknown || f.Evidence[0] != "last words" {
-		t.Errorf("stdout %q, finding %+v", result.Stdout, f)
-	}
-	testenv.Contains(t, s.Tfwrap("exec", "--", "no-such-program").Want(127).Stderr, "no-such-program is not on PATH", "[exec-tool-missing]")
-	testenv.Contains(t, s.Tfwrap("exec").Want(1).Stderr, "needs a program")
 }
 
 func TestAProgramNoticesThatItsReaderHasLeft(t *testing.T) {

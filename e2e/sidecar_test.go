@@ -54,7 +54,7 @@ resource "faulty_thing" "slow" { name = faulty_thing.done.id == "" ? "" : "slow"
 	t.Cleanup(kill)
 	provider.Await("Create slow")
 	testenv.Eventually(t, "the journal to know what is in flight", func() bool {
-		entry, _ := journal.Open(config.Home(s.Home).Journal()).Find("last")
+		entry, _ := journal.Open(config.Home(s.Home).Journal(), config.Home(s.Home).Recovery()).Find("last")
 		return slices.Equal(entry.Progress.InFlight, []string{"faulty_thing.slow"}) && entry.Progress.RSSBytes > 0
 	})
 	return s, provider, kill, run
@@ -145,7 +145,7 @@ func TestSidecarInAnotherPIDNamespaceTellsSlowFromDead(t *testing.T) {
 	// The report of this other run shows that the sidecar has looked at the frozen one too.
 	other := journaltest.Plan(time.Now())
 	other.PullRequest.Number = 8
-	journaltest.Kill(t, journal.Open(config.Home(s.Home).Journal()), other, journal.Progress{})
+	journaltest.Kill(t, journal.Open(config.Home(s.Home).Journal(), config.Home(s.Home).Recovery()), other, journal.Progress{})
 
 	cmd := sidecarCommand(s, hub)
 	cmd.Path, cmd.Args = unshare[0], append(unshare, cmd.Args...)
@@ -184,7 +184,7 @@ func TestSidecarSendsItsTokenToItsOwnGitHubOnly(t *testing.T) {
 func TestSidecarReportsWhatDiedAsItStops(t *testing.T) {
 	t.Parallel()
 	s, hub := testenv.New(t, testenv.Terraform), github.New(t)
-	run, err := journal.Open(config.Home(s.Home).Journal()).Begin(redact.Stored(journaltest.Plan(time.Now())), "")
+	run, err := journal.Open(config.Home(s.Home).Journal(), config.Home(s.Home).Recovery()).Begin(redact.Stored(journaltest.Plan(time.Now())), "")
 	testenv.Must(t, err)
 	sidecar := companion.Start(t, sidecarCommand(s, hub))
 	sidecar.AwaitMetric("tfwrap_runs_in_progress 1")
@@ -197,7 +197,7 @@ func TestSidecarStopsThoughGitHubHangs(t *testing.T) {
 	t.Parallel()
 	s, hub := testenv.New(t, testenv.Terraform), github.New(t)
 	hub.SetHanging(true)
-	journaltest.Kill(t, journal.Open(config.Home(s.Home).Journal()), journaltest.Plan(time.Now()), journal.Progress{})
+	journaltest.Kill(t, journal.Open(config.Home(s.Home).Journal(), config.Home(s.Home).Recovery()), journaltest.Plan(time.Now()), journal.Progress{})
 	sidecar := companion.Start(t, sidecarCommand(s, hub))
 	testenv.Eventually(t, "a try at posting", func() bool { return hub.Count("") > 0 })
 	sidecar.Get("/readyz")

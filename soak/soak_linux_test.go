@@ -200,7 +200,7 @@ func (s *soak) checkNothingIsLeft() {
 // checkReports wants each failed run in the journal and on its pull request. A full disk may leave
 // room for neither, and the report is then in the run's own output.
 func (s *soak) checkReports(runs []*run, diskWasFull bool) {
-	j := journal.Open(config.Home(s.Home).Journal())
+	j := journal.Open(config.Home(s.Home).Journal(), config.Home(s.Home).Recovery())
 	s.settles(func() (missing []string) {
 		recorded, completed := map[int]bool{}, map[int]bool{}
 		ids, _ := j.IDs()

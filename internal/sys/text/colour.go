@@ -2,18 +2,20 @@ package text
 
 import (
 	"bytes"
-	"strings"
+	"regexp"
+	"sync"
 )
 
-// Plain returns a line without its colours, and without the carriage return that a terminal adds.
+// escapes matches colours and the other control sequences, and the strings that CI logs use for
+// timestamps and links.
+var escapes = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]?|\x1b[\]_][^\x07\x1b]*(?:\x07|\x1b\\)`)
+})
+
+// Plain returns a line without its escape sequences, and without the carriage return that a terminal adds.
 func Plain(line []byte) string {
-	var b strings.Builder
-	for {
-		before, after, found := bytes.Cut(line, []byte("\x1b["))
-		b.Write(before)
-		if !found {
-			return strings.TrimSuffix(b.String(), "\r")
-		}
-		line = bytes.TrimPrefix(bytes.TrimLeft(after, "0123456789;"), []byte("m"))
+	if bytes.IndexByte(line, '\x1b') >= 0 {
+		line = escapes().ReplaceAll(line, nil)
 	}
+	return string(bytes.TrimSuffix(line, []byte("\r")))
 }

@@ -24,7 +24,7 @@ import (
 
 func routes(dir config.Home, index *history.Index, registry *prometheus.Registry, guard pages.Guard) http.Handler {
 	registry.MustRegister(collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	items := recovery.Open(dir).Items
+	items := recovery.Open(dir.Recovery()).Items
 	registry.MustRegister(metrics.OpenItems(items))
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
@@ -38,7 +38,7 @@ func routes(dir config.Home, index *history.Index, registry *prometheus.Registry
 	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{
 		ErrorHandling: promhttp.ContinueOnError, DisableCompression: true,
 	}))
-	mux.Handle("/", pages.New(journal.Open(dir.Journal()), index, items, guard))
+	mux.Handle("/", pages.New(journal.Open(dir.Journal(), dir.Recovery()), index, items, guard))
 	return mux
 }
 

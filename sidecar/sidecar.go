@@ -45,7 +45,7 @@ func Run(ctx context.Context, listener net.Listener, options Options) error {
 	}
 	defer runner.Close()
 
-	index, registry := history.NewIndex(journal.Open(runner.Home.Journal())), prometheus.NewRegistry()
+	index, registry := history.NewIndex(journal.Open(runner.Home.Journal(), runner.Home.Recovery())), prometheus.NewRegistry()
 	guard, err := newGuard(runner, listener.Addr(), log)
 	if err != nil {
 		return err

@@ -38,7 +38,7 @@ type pod struct {
 
 func newPod(t testing.TB) *pod {
 	dir := config.Home(filepath.Join(t.TempDir(), "home"))
-	return &pod{t: t, home: dir, journal: journal.Open(dir.Journal()), env: environ.Env{"TFWRAP_HOME=" + string(dir)}}
+	return &pod{t: t, home: dir, journal: journal.Open(dir.Journal(), dir.Recovery()), env: environ.Env{"TFWRAP_HOME=" + string(dir)}}
 }
 
 func (p *pod) configure(hcl string) {

@@ -74,7 +74,7 @@ func newRun(options Options, parse func([]string, environ.Env) args.Invocation) 
 		Text: report.Text{Colour: r.onTerminal() && env.WantsColour() && !r.typed.Bool("no-color")},
 	}
 	if outer == "" && !r.typed.Informational() && !r.probing() {
-		r.journal = journal.Open(r.Home.Journal())
+		r.journal = journal.Open(r.Home.Journal(), r.Home.Recovery())
 	}
 	var pull report.PullRequest
 	pull, r.noTarget = delivery.Target(env, dir)
@@ -241,7 +241,7 @@ func (r *run) gather(p prepare.Project) {
 	r.record.Store = p.Store.Use()
 	inner := nested.Collect(p.RunDir)
 	nested.Merge(&r.record.Report, inner)
-	r.record.ConcludeItems(recovery.Open(p.Home), p.Inv, p.State, inner, r.outer == "")
+	r.record.ConcludeItems(recovery.Open(p.Home.Recovery()), p.Inv, p.State, inner, r.outer == "")
 }
 
 // publish takes the report through redaction to the journal, the terminal and the pull request, and returns the exit code.

@@ -3,7 +3,6 @@ package atlantis
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/tfwrap/tfwrap/internal/record/report"
 )
@@ -14,9 +13,7 @@ const remotePlanHeader = "Atlantis: this plan was created by remote ops\n"
 // RefusedToSavePlan reports whether a plan failed because it runs remotely and was given -out.
 // Atlantis's built-in step expects that, and plans again without.
 func RefusedToSavePlan(findings []report.Finding) bool {
-	return slices.ContainsFunc(findings, func(f report.Finding) bool {
-		return strings.Contains(f.Summary+strings.Join(f.Evidence, " "), "Saving a generated plan is currently not supported")
-	})
+	return slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Rule == "remote-plan-not-saved" })
 }
 
 // ErrRemoteOperations refuses what only the built-in steps can do.

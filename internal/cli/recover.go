@@ -103,7 +103,7 @@ func (a *app) recovering(do func(context.Context, *recoverer, string) error) fun
 		}
 		defer runner.Close()
 		r := &recoverer{
-			app: a, runner: runner, store: recovery.Open(runner.Home),
+			app: a, runner: runner, store: recovery.Open(runner.Home.Recovery()),
 			publisher: delivery.Publisher{Env: a.env, Home: runner.Home, Operator: runner.Operator},
 		}
 		_, err = a.journal().Reap(r.publisher.Enqueue)

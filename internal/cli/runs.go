@@ -69,7 +69,8 @@ func (f runsFlags) check(args []string) error {
 }
 
 func (a *app) journal() *journal.Journal {
-	return journal.Open(a.place().Home.Journal())
+	home := a.place().Home
+	return journal.Open(home.Journal(), home.Recovery())
 }
 
 func (a *app) showRun(args []string, flags runsFlags) error {
@@ -80,7 +81,7 @@ func (a *app) showRun(args []string, flags runsFlags) error {
 	case flags.json:
 		return report.WriteJSON(a.stdout, history.NewDocument(entry))
 	case !flags.bundle:
-		return history.Describe(a.stdout, entry, recovery.Open(a.place().Home).Items, a.text(a.stdout))
+		return history.Describe(a.stdout, entry, recovery.Open(a.place().Home.Recovery()).Items, a.text(a.stdout))
 	case entry.Status == journal.Running:
 		return fmt.Errorf("run %s has not ended, so it has no evidence yet", entry.Report.ID)
 	}

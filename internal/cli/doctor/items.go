@@ -14,7 +14,7 @@ func (e *examination) openItems(ctx context.Context) []report.OpenItem {
 	if e.Module.Empty && !e.IsUnit() {
 		return nil
 	}
-	standing, err := recovery.Open(e.Home).Check(ctx, e.StateCommand(e.Inv))
+	standing, err := recovery.Open(e.Home.Recovery()).Check(ctx, e.StateCommand(e.Inv))
 	for _, it := range standing.Open {
 		severity := report.Warning
 		if it.Kind == report.UnsavedState {

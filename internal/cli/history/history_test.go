@@ -19,7 +19,7 @@ import (
 )
 
 func TestIndexFollowsTheJournal(t *testing.T) {
-	j := journal.Open(t.TempDir())
+	j := journal.Open(t.TempDir(), t.TempDir())
 	index := history.NewIndex(j)
 	want := func(statuses ...journal.Status) {
 		t.Helper()
@@ -48,7 +48,7 @@ func TestIndexFollowsTheJournal(t *testing.T) {
 
 func TestListingNamesADamagedRecordAndGoesOn(t *testing.T) {
 	dir := t.TempDir()
-	j := journal.Open(dir)
+	j := journal.Open(dir, t.TempDir())
 	crash := journaltest.Add(t, j, journaltest.Crash(time.Now().Add(-time.Hour)))
 	damaged := testenv.WriteFile(t, filepath.Join(dir, "ended", "20200101-000000-1.json"), "{")
 	run, err := j.Begin(redact.Stored(journaltest.Plan(time.Now())), "")

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tfwrap/tfwrap/internal/config"
 	"github.com/tfwrap/tfwrap/internal/prepare"
+	"github.com/tfwrap/tfwrap/internal/terraform"
 	"github.com/tfwrap/tfwrap/internal/terraform/lockfile"
 )
 
@@ -33,7 +34,7 @@ func ParsePlatforms(given []string) ([]string, error) {
 // lock file has, so that a new version is locked for all that the old one was.
 func Lock(ctx context.Context, p prepare.Directory, platforms []string) (changed []string, err error) {
 	if len(platforms) == 0 {
-		platforms = append([]string{config.Platform}, p.Repo.LockedPlatforms...)
+		platforms = append([]string{terraform.Platform}, p.Repo.LockedPlatforms...)
 	}
 	platforms = slices.Compact(slices.Sorted(slices.Values(platforms)))
 	update := func(file string, write func() error) error {

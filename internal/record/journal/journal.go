@@ -44,10 +44,7 @@ type Journal struct {
 
 // Open returns the journal in dir, which the first run creates. recoveryDir is the recovery store of
 // the same runs.
-func Open(dir string, recoveryDir ...string) *Journal {
-	recoveryDir = append(recoveryDir, filepath.Join(dir, "..", "recovery")) // until every caller gives it
-	return &Journal{dir, recovery.Open(recoveryDir[0])}
-}
+func Open(dir, recoveryDir string) *Journal { return &Journal{dir, recovery.Open(recoveryDir)} }
 
 // NewID returns a unique name for a run. Names sort by start, to the millisecond.
 func NewID(started time.Time) string {

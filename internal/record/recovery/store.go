@@ -42,12 +42,7 @@ const (
 type Store struct{ dir string }
 
 // Open returns the store in dir, and creates nothing.
-func Open[Dir ~string](dir Dir) Store {
-	if home, ok := any(dir).(interface{ Recovery() string }); ok { // until every caller gives the directory
-		return Store{home.Recovery()}
-	}
-	return Store{string(dir)}
-}
+func Open(dir string) Store { return Store{dir} }
 
 // item is the content of item.json.
 type item struct {

@@ -21,6 +21,7 @@ import (
 func TestMain(m *testing.M) {
 	switch os.Getenv("CHILD_TEST_PART") {
 	case "relay":
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP) // undoes a nohup around the tests, which Listen would honour
 		_, relay := child.Listen(context.Background())
 		result, _ := relay.Run(child.Command{
 			Path: os.Args[0], Env: []string{"CHILD_TEST_PART=counter"}, Stdout: child.Output{Dest: os.Stdout, Via: os.Stdout},

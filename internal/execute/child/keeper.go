@@ -50,7 +50,7 @@ type Aftercare struct {
 	Args   []string
 }
 
-// startKeeper starts the process that takes over if tfwrap is killed, and returns its dismissal.
+// startKeeper starts the process that takes over if tfwrap is killed, and returns the function that ends it.
 // It is a shell and not a second tfwrap because that costs a millisecond, and works for a program
 // that embeds the wrapper.
 func startKeeper(care Aftercare, stdout, stderr *capture) (dismiss func(), err error) {

@@ -36,7 +36,7 @@ func Listen(parent context.Context) (context.Context, *Relay) {
 		cancel: cancel, done: make(chan struct{}),
 	}
 	signal.Notify(r.signals, syscall.SIGINT, syscall.SIGTERM, syscall.SIGQUIT, syscall.SIGUSR1, syscall.SIGUSR2)
-	if !signal.Ignored(syscall.SIGHUP) { // under nohup the command must inherit the deafness
+	if !signal.Ignored(syscall.SIGHUP) { // under nohup the command must ignore it too
 		signal.Notify(r.signals, syscall.SIGHUP)
 	}
 	// With SIGPIPE caught, a closed stdout is a write error and not the end of tfwrap.

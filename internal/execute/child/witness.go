@@ -9,9 +9,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// straggle is how long a sender that signals processes one by one, as systemd and timeout(1) do,
+// signalSpread is how long a sender that signals processes one by one, as systemd and timeout(1) do,
 // may take to get from tfwrap to the rest.
-const straggle = 50 * time.Millisecond
+const signalSpread = 50 * time.Millisecond
 
 // A witness tells a signal to tfwrap's process group, which the command gets by itself, from one
 // to tfwrap alone, which has to be forwarded. Go does not expose a signal's sender, so the witness
@@ -42,7 +42,7 @@ func (w *witness) sawGroupSignal(sig os.Signal) bool {
 	}
 	old := *w
 	*w = *newWitness()
-	time.Sleep(straggle)
+	time.Sleep(signalSpread)
 	return old.dismiss()
 }
 

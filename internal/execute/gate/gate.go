@@ -12,11 +12,11 @@ import (
 const (
 	// maxHeld bounds the memory of a gate. A larger result is shown as it comes, and not retried.
 	maxHeld = 32 << 20
-	// patience is how long a command may go on after it has printed something that is held back.
-	// Terraform ends right after its result, so what it outlives by this much is shown.
-	patience = 5 * time.Second
-	// unlockPatience replaces it once the line that announces a slow unlock waits behind the result.
-	unlockPatience = 2 * time.Second
+	// holdLimit is how long a command may go on after it has printed something that is held back.
+	// Terraform ends right after its result, so if it still runs after this long, the held text is shown.
+	holdLimit = 5 * time.Second
+	// unlockHoldLimit replaces it once the line that announces a slow unlock waits behind the result.
+	unlockHoldLimit = 2 * time.Second
 )
 
 // Gate passes the output of an init or a plan on as it comes, except for the errors and the partial
@@ -35,9 +35,9 @@ type Gate struct {
 	evidence  Evidence
 
 	// timer opens the gate. It runs only while the command does.
-	timer    *time.Timer
-	running  bool
-	patience time.Duration
+	timer     *time.Timer
+	running   bool
+	holdLimit time.Duration
 }
 
 type piece struct {
@@ -55,7 +55,7 @@ type Evidence struct {
 }
 
 // NewGate returns a closed gate.
-func NewGate() *Gate { return &Gate{closed: true, patience: patience} }
+func NewGate() *Gate { return &Gate{closed: true, holdLimit: holdLimit} }
 
 // Stream returns the writer for one stream of the command, which ends in via. If tfwrap is killed,
 // what is held goes to dest, if that is a file.
@@ -251,7 +251,7 @@ func (s *stream) Write(p []byte) (int, error) {
 	case bytes.Contains(s.partial[max(0, len(s.partial)-len(p)-len(prompt)):], []byte(prompt)), g.size > maxHeld:
 		g.open() // an answer that was typed cannot be given again
 	case g.withholds():
-		g.startTimer(g.patience)
+		g.startTimer(g.holdLimit)
 	default:
 		g.stopTimer()
 	}
@@ -303,7 +303,7 @@ func (s *stream) enter(kind kind, text string) {
 		s.section = section{}
 		if s.holding {
 			g.stopTimer()
-			g.startTimer(min(g.patience, unlockPatience))
+			g.startTimer(min(g.holdLimit, unlockHoldLimit))
 		}
 	case warning:
 		s.section = section{warning, text}

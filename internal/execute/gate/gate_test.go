@@ -121,7 +121,7 @@ func TestWhatRulesOutASecondAttemptIsShownAtOnce(t *testing.T) {
 func TestACommandThatGoesOnIsNotKeptSilent(t *testing.T) {
 	for _, text := range []string{"A question that is new? ", framedError + "Releasing state lock. This may take a few moments...\n"} {
 		gate, write, shown := newScreen()
-		gate.patience = time.Millisecond
+		gate.holdLimit = time.Millisecond
 		ended := gate.Follow()
 		write(text)
 		testenv.Eventually(t, "the output", func() bool { return shown.String() == text })

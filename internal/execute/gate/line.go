@@ -1,11 +1,12 @@
 package gate
 
 import (
-	"bytes"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
 
 // kind is the part that a line plays in the output of an init or a plan.
@@ -37,7 +38,6 @@ const (
 const prompt = "Enter a value:"
 
 var (
-	colour = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*m`) })
 	// timing is the part of a progress line that differs between attempts.
 	timing = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(` after \d+[0-9hms]*|"@timestamp":"[^"]*"|"elapsed_seconds":\d+`)
@@ -73,12 +73,7 @@ var types = map[kind][]string{
 }
 
 // visible returns a line without its colour and its end.
-func visible(line []byte) string {
-	if bytes.IndexByte(line, '\x1b') >= 0 {
-		line = colour().ReplaceAll(line, nil)
-	}
-	return string(bytes.TrimRight(line, " \r\n"))
-}
+func visible(line []byte) string { return strings.TrimRight(text.Plain(line), " \r\n") }
 
 // classify takes visible text. A line within a frame starts something only if it is the frame's first.
 func classify(text string, afterSpacing bool) kind {

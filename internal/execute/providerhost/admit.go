@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/go-version"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tfwrap/tfwrap/internal/sys/treesum"
+	"github.com/tfwrap/tfwrap/internal/terraform"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
 	"github.com/tfwrap/tfwrap/internal/terraform/cliconfig"
 	"github.com/tfwrap/tfwrap/internal/terraform/datadir"
@@ -44,17 +44,15 @@ func admitCommand(o Options) error {
 		return errors.New("TFWRAP_HOST is off")
 	case setting != "" && setting != "auto":
 		return fmt.Errorf("TFWRAP_HOST is %q, which is neither auto nor off", setting)
-	case o.CLI.Version == nil:
-		return fmt.Errorf("the version of %s is not known", o.CLI.Name)
-	case o.CLI.Version.LessThan(version.Must(version.NewVersion("1.3.0"))):
+	case !o.CLI.AtLeast("1.3.0"):
 		return fmt.Errorf("%s %s is older than 1.3", o.CLI.Name, o.CLI.Version)
 	}
 	return nil
 }
 
 func admitEnvironment(o Options) error {
-	if o.Env.Get(reattachVariable) != "" {
-		return errors.New(reattachVariable + " is set already")
+	if o.Env.Get(terraform.ReattachVariable) != "" {
+		return errors.New(terraform.ReattachVariable + " is set already")
 	}
 	for _, name := range []string{"TF_LOG", "TF_LOG_CORE", "TF_LOG_PROVIDER", "TF_TEMP_LOG_PATH"} {
 		if value := o.Env.Get(name); value != "" && !strings.EqualFold(value, "off") {

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+
+	"github.com/tfwrap/tfwrap/internal/sys/text"
+	"github.com/tfwrap/tfwrap/internal/terraform"
 )
 
 // fixedSchemas are the large providers whose schemas are known to follow from the binary and the
@@ -25,8 +27,8 @@ var fixedVerdicts = []string{"hashicorp/aws"}
 
 // among reports whether the provider is one of these, and comes from a public registry.
 func (p *provider) among(sources []string) bool {
-	registry, source, _ := strings.Cut(p.source, "/")
-	return (registry == "registry.terraform.io" || registry == "registry.opentofu.org") && slices.Contains(sources, source)
+	name, isPublic := terraform.CutPublicRegistry(p.source)
+	return isPublic && slices.Contains(sources, name)
 }
 
 // recallSchema sets the protocol version and the schema, as far as they are remembered.
@@ -167,8 +169,7 @@ func (p *provider) namedFiles(config message) []string {
 				continue
 			}
 			state := fmt.Sprintf("%q %v ", value.AsString(), info.Mode())
-			if info.Mode().IsRegular() && info.Size() <= largestRead {
-				content, _ := os.ReadFile(path)
+			if content, err := text.ReadBytes(path, largestRead); err == nil {
 				state += string(content)
 			} else if !info.IsDir() {
 				state += info.ModTime().String()

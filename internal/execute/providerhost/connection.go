@@ -205,9 +205,9 @@ func (c *connection) relay(ctx context.Context, r request, caller grpc.ServerStr
 	if err != nil {
 		return err
 	}
-	f := own.newFlight(r)
-	defer own.land(f)
-	l, _, err := own.depart(ctx, f)
+	f := own.newPendingCall(r)
+	defer own.finish(f)
+	l, _, err := own.dispatch(ctx, f)
 	if err != nil {
 		return err
 	}
@@ -215,7 +215,7 @@ func (c *connection) relay(ctx context.Context, r request, caller grpc.ServerStr
 	defer l.announce(f.Call)()
 	err = pump(ctx, l.conn, r.full, caller)
 	if l.lost(ctx, err) {
-		<-l.buried
+		<-l.exitHandled
 		return errGone
 	}
 	return err

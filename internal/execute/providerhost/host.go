@@ -8,7 +8,6 @@ package providerhost
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -27,8 +26,6 @@ import (
 	"github.com/tfwrap/tfwrap/internal/terraform/module"
 	"github.com/tfwrap/tfwrap/policy"
 )
-
-const reattachVariable = "TF_REATTACH_PROVIDERS"
 
 // Options describe one execution of Terraform.
 type Options struct {
@@ -101,30 +98,18 @@ func (h *Host) open(ctx context.Context, o Options, packages []datadir.Package, 
 	return opening.Wait()
 }
 
-// reattachment is one entry of TF_REATTACH_PROVIDERS.
-type reattachment struct {
-	Protocol        string
-	ProtocolVersion int
-	// Terraform cancels its calls when Pid ends. Without Test it would also kill it.
-	Pid  int
-	Test bool
-	Addr struct{ Network, String string }
-}
-
 func (h *Host) listen(env environ.Env) error {
-	entries := map[string]reattachment{}
+	listeners := map[string]terraform.Listener{}
 	for i, p := range h.providers {
-		entry := reattachment{Protocol: "grpc", ProtocolVersion: p.protocol, Pid: os.Getpid(), Test: true}
-		entry.Addr.Network, entry.Addr.String = "unix", filepath.Join(h.socketDir, strconv.Itoa(i))
-		server, err := serve(p, entry.Addr.String)
+		socket := filepath.Join(h.socketDir, strconv.Itoa(i))
+		server, err := serve(p, socket)
 		if err != nil {
 			return err
 		}
-		h.servers, entries[p.source] = append(h.servers, server), entry
+		h.servers, listeners[p.source] = append(h.servers, server), terraform.Listener{Protocol: p.protocol, Socket: socket}
 	}
-	encoded, err := json.Marshal(entries)
-	h.env = env.With(reattachVariable, string(encoded))
-	return err
+	h.env = env.With(terraform.ReattachVariable, terraform.Reattach(listeners))
+	return nil
 }
 
 // Env returns the environment in which Terraform uses the hosted providers.

@@ -164,13 +164,16 @@ func TestProbe(t *testing.T) {
 	}
 
 	for content, want := range map[string]string{
-		"#!/bin/sh\necho 'libc.so.6: cannot open' >&2; exit 127":   "it ended before the handshake (exit status 127): libc.so.6: cannot open",
-		"#!/bin/sh\necho '1|4|unix|/nowhere|grpc'; exec sleep 600": "ncompatible API version",
+		"#!/bin/sh\necho 'error while loading shared libraries: walnut.so' >&2; exit 127": "it ended before the handshake (exit status 127): a shared library that it needs is missing",
+		"#!/bin/sh\necho 'cannot log in with walnut' >&2; exit 1":                         "it ended before the handshake (exit status 1)",
+		"#!/bin/sh\necho '1|4|unix|/nowhere|grpc'; exec sleep 600":                        "ncompatible API version",
 		"#!/no/such/loader\n": "no such file or directory",
 	} {
 		pkg := packages[0]
 		pkg.Binary = testenv.WriteFile(t, filepath.Join(t.TempDir(), "provider"), content)
-		testenv.Contains(t, fmt.Sprint(probe(t.Context(), pkg)), faulty.Source+" 1.0.0 did not start", want)
+		failure := fmt.Sprint(probe(t.Context(), pkg))
+		testenv.Contains(t, failure, faulty.Source+" 1.0.0 did not start", want)
+		testenv.Lacks(t, failure, "walnut") // a provider's stderr is never quoted
 	}
 
 	p.provider.Reset()

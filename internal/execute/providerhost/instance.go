@@ -28,14 +28,14 @@ type instance struct {
 	provider *provider
 	// turn is held by the repeated call that runs alone.
 	turn chan struct{}
-	// lives counts the processes that have not been cleared away.
-	lives sync.WaitGroup
+	// generations counts the processes whose exit has not been handled yet.
+	generations sync.WaitGroup
 
 	mu sync.Mutex
-	// life is nil after a crash, until a call needs a process again.
-	life      *life
-	configure *request
-	flights   []*flight
+	// generation is nil after a crash, until a call needs a process again.
+	generation *generation
+	configure  *request
+	pending    []*pendingCall
 	// suspects counts the calls that a crash cut off and that have not finished since. Other calls
 	// wait for cleared, so that a second crash has only one call to blame.
 	suspects int
@@ -52,19 +52,19 @@ type instance struct {
 	over, released bool
 }
 
-// life is the part of one process in an instance.
-type life struct {
+// generation is one of an instance's successive processes.
+type generation struct {
 	*process
 	// mark finds the programs that the process started. It is set only if the operator lets a call
 	// with possible effects be repeated.
 	mark proc.Mark
-	// connected is closed after the handshake, ready when the process takes calls, and buried when
+	// connected is closed after the handshake, ready when the process takes calls, and exitHandled when
 	// the instance has decided what follows its death.
-	connected, ready, buried chan struct{}
+	connected, ready, exitHandled chan struct{}
 }
 
-// flight is a call that has no answer yet.
-type flight struct {
+// pendingCall is a call that has no answer yet.
+type pendingCall struct {
 	outcome.Call
 	// request is the call as the policy sees it.
 	request policy.Call
@@ -73,8 +73,8 @@ type flight struct {
 	suspect bool
 }
 
-func (in *instance) newFlight(r request) *flight {
-	return &flight{Call: r.call(), request: in.provider.describe(r)}
+func (in *instance) newPendingCall(r request) *pendingCall {
+	return &pendingCall{Call: r.call(), request: in.provider.describe(r)}
 }
 
 func newInstance(p *provider) *instance {
@@ -84,28 +84,28 @@ func newInstance(p *provider) *instance {
 }
 
 // current returns the instance's process, and starts one if there is none.
-func (in *instance) current() (*life, error) {
+func (in *instance) current() (*generation, error) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	if in.over {
 		return nil, errGone
 	}
-	if in.life == nil {
-		l := &life{connected: make(chan struct{}), ready: make(chan struct{}), buried: make(chan struct{})}
+	if in.generation == nil {
+		l := &generation{connected: make(chan struct{}), ready: make(chan struct{}), exitHandled: make(chan struct{})}
 		prog := in.provider.program
 		if len(in.provider.policy.Repeatable) > 0 {
 			l.mark, prog.env = proc.NewMark(prog.env)
 		}
 		l.process = newProcess(prog, len(in.crashes) > 0)
-		in.life = l
+		in.generation = l
 		configure := in.configure
-		in.lives.Go(func() { in.live(l, configure) })
+		in.generations.Go(func() { in.supervise(l, configure) })
 	}
-	return in.life, nil
+	return in.generation, nil
 }
 
-// live follows one process from its start to its end.
-func (in *instance) live(l *life, configure *request) {
+// supervise follows one process from its start to its end.
+func (in *instance) supervise(l *generation, configure *request) {
 	startErr := l.start()
 	if startErr == nil {
 		in.provider.started(l.protocol)
@@ -117,14 +117,14 @@ func (in *instance) live(l *life, configure *request) {
 		}
 	}
 	end := l.wait()
-	in.outwaitPrograms(l)
-	in.bury(l, end, startErr)
-	close(l.buried)
+	in.waitForPrograms(l)
+	in.handleExit(l, end, startErr)
+	close(l.exitHandled)
 	l.client.Kill() // releases the connection and the socket's directory
 }
 
-// prepare brings a new process to where Terraform believes it to be.
-func (in *instance) prepare(l *life, configure *request) error {
+// prepare gives a new process the schema request and the configuration that Terraform assumes it has had.
+func (in *instance) prepare(l *generation, configure *request) error {
 	if !in.provider.schemaIsOptional() {
 		r := schemaRequest(l.protocol)
 		schema, err := in.setUp(l, r)
@@ -149,23 +149,23 @@ func (in *instance) prepare(l *life, configure *request) error {
 	return nil
 }
 
-// setUp makes a call of the host's own. If the process dies of it, bury removes the flight.
-func (in *instance) setUp(l *life, r request) (message, error) {
-	f := in.newFlight(r)
+// setUp makes a call of the host's own. If the process dies of it, handleExit removes the pendingCall.
+func (in *instance) setUp(l *generation, r request) (message, error) {
+	f := in.newPendingCall(r)
 	f.own = true
-	if !in.board(f, l) {
+	if !in.assign(f, l) {
 		return nil, errGone
 	}
 	response, err := l.invoke(context.Background(), r)
 	if l.lost(context.Background(), err) {
 		return nil, errGone
 	}
-	in.land(f)
+	in.finish(f)
 	return response, err
 }
 
 // await returns a process once it has reached a stage, through as many restarts as are allowed.
-func (in *instance) await(ctx context.Context, stage func(*life) chan struct{}) (*life, error) {
+func (in *instance) await(ctx context.Context, stage func(*generation) chan struct{}) (*generation, error) {
 	for {
 		l, err := in.current()
 		if err != nil {
@@ -174,22 +174,22 @@ func (in *instance) await(ctx context.Context, stage func(*life) chan struct{}) 
 		select {
 		case <-stage(l):
 			return l, nil
-		case <-l.buried:
+		case <-l.exitHandled:
 		case <-ctx.Done():
 			return nil, status.FromContextError(ctx.Err()).Err()
 		}
 	}
 }
 
-func whenConnected(l *life) chan struct{} { return l.connected }
-func whenReady(l *life) chan struct{}     { return l.ready }
+func whenConnected(l *generation) chan struct{} { return l.connected }
+func whenReady(l *generation) chan struct{}     { return l.ready }
 
 // call makes a unary call, again and again while the process dies under it and may be replaced.
 func (in *instance) call(ctx context.Context, r request) (message, error) {
-	f := in.newFlight(r)
-	defer in.land(f)
+	f := in.newPendingCall(r)
+	defer in.finish(f)
 	for {
-		l, endTurn, err := in.depart(ctx, f)
+		l, endTurn, err := in.dispatch(ctx, f)
 		if err != nil {
 			return nil, err
 		}
@@ -197,9 +197,9 @@ func (in *instance) call(ctx context.Context, r request) (message, error) {
 		in.provider.sensitive.note(in.provider, r, response)
 		lost := l.lost(ctx, err)
 		if lost {
-			<-l.buried
+			<-l.exitHandled
 		} else {
-			in.land(f)
+			in.finish(f)
 		}
 		endTurn()
 		if !lost {
@@ -213,18 +213,18 @@ func (in *instance) call(ctx context.Context, r request) (message, error) {
 
 // configured notes the request that every later process must be given. A process that was started
 // between the answer and this moment has missed it, so nothing more may be asked of the instance.
-func (in *instance) configured(by *life, r request) {
+func (in *instance) configured(by *generation, r request) {
 	in.mu.Lock()
 	in.configure = &r
-	stale := in.life
+	stale := in.generation
 	in.mu.Unlock()
 	if stale != nil && stale != by {
 		in.abandon(stale, "it crashed while it was being configured")
 	}
 }
 
-// depart waits until the call may go, and puts it on a process.
-func (in *instance) depart(ctx context.Context, f *flight) (l *life, endTurn func(), err error) {
+// dispatch waits until the call may go, and puts it on a process.
+func (in *instance) dispatch(ctx context.Context, f *pendingCall) (l *generation, endTurn func(), err error) {
 	for {
 		if endTurn, err = in.takeTurn(ctx, f); err != nil {
 			return nil, nil, err
@@ -233,7 +233,7 @@ func (in *instance) depart(ctx context.Context, f *flight) (l *life, endTurn fun
 			endTurn()
 			return nil, nil, err
 		}
-		if in.board(f, l) {
+		if in.assign(f, l) {
 			return l, endTurn, nil
 		}
 		endTurn()
@@ -241,7 +241,7 @@ func (in *instance) depart(ctx context.Context, f *flight) (l *life, endTurn fun
 }
 
 // takeTurn lets suspects go one by one, and other calls once no suspect is left.
-func (in *instance) takeTurn(ctx context.Context, f *flight) (endTurn func(), err error) {
+func (in *instance) takeTurn(ctx context.Context, f *pendingCall) (endTurn func(), err error) {
 	in.mu.Lock()
 	suspect, cleared := f.suspect, in.cleared
 	in.mu.Unlock()
@@ -255,7 +255,7 @@ func (in *instance) takeTurn(ctx context.Context, f *flight) (endTurn func(), er
 	select {
 	case turn <- struct{}{}:
 		yield := sync.OnceFunc(func() { <-turn })
-		timer := time.AfterFunc(soloLimit, func() { yield(); in.acquit(f) })
+		timer := time.AfterFunc(soloLimit, func() { yield(); in.clearSuspect(f) })
 		return func() { timer.Stop(); yield() }, nil
 	case <-cleared:
 		return func() {}, nil
@@ -264,34 +264,34 @@ func (in *instance) takeTurn(ctx context.Context, f *flight) (endTurn func(), er
 	}
 }
 
-// board puts a call on a process, unless that has died or the call must wait for suspects after all.
-func (in *instance) board(f *flight, l *life) bool {
+// assign puts a call on a process, unless that has died or the call must wait for suspects after all.
+func (in *instance) assign(f *pendingCall, l *generation) bool {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	if in.over || in.life != l || (in.suspects > 0 && !f.suspect && !f.own) {
+	if in.over || in.generation != l || (in.suspects > 0 && !f.suspect && !f.own) {
 		return false
 	}
-	in.flights = append(in.flights, f)
+	in.pending = append(in.pending, f)
 	return true
 }
 
-// land forgets a call.
-func (in *instance) land(f *flight) {
+// finish forgets a call.
+func (in *instance) finish(f *pendingCall) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	in.flights = slices.DeleteFunc(in.flights, func(other *flight) bool { return other == f })
+	in.pending = slices.DeleteFunc(in.pending, func(other *pendingCall) bool { return other == f })
 	in.setSuspect(f, false)
 }
 
-// acquit lets other calls go although this one is still in flight.
-func (in *instance) acquit(f *flight) {
+// clearSuspect lets other calls go although this one is still in flight.
+func (in *instance) clearSuspect(f *pendingCall) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	in.setSuspect(f, false)
 }
 
 // setSuspect is called with mu held.
-func (in *instance) setSuspect(f *flight, suspect bool) {
+func (in *instance) setSuspect(f *pendingCall, suspect bool) {
 	switch {
 	case suspect && !f.suspect:
 		if in.suspects++; in.suspects == 1 {
@@ -324,7 +324,7 @@ func (in *instance) pin(reason string) {
 func (in *instance) interrupt(ctx context.Context, stop request) (message, error) {
 	in.mu.Lock()
 	in.pinned = "the run was being interrupted"
-	l := in.life
+	l := in.generation
 	in.mu.Unlock()
 	if l == nil {
 		return nil, nil
@@ -332,7 +332,7 @@ func (in *instance) interrupt(ctx context.Context, stop request) (message, error
 	select {
 	case <-l.ready:
 		return l.invoke(ctx, stop)
-	case <-l.buried:
+	case <-l.exitHandled:
 	case <-ctx.Done():
 	}
 	return nil, nil
@@ -341,7 +341,7 @@ func (in *instance) interrupt(ctx context.Context, stop request) (message, error
 // release ends the process as Terraform would: it is asked to, and killed if it lingers.
 func (in *instance) release() {
 	in.mu.Lock()
-	l, again := in.life, in.released
+	l, again := in.generation, in.released
 	in.over, in.released = true, true
 	in.mu.Unlock()
 	switch {

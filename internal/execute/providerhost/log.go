@@ -17,8 +17,8 @@ func isTrace(line []byte) bool {
 	return bytes.HasPrefix(line, []byte("{")) && bytes.Contains(line, []byte(`"@level":"trace"`))
 }
 
-// lastWords keeps, of a process's stderr, what tells one death from another.
-type lastWords struct {
+// stderrSummary keeps, of a process's stderr, what tells one death from another.
+type stderrSummary struct {
 	// panic is the first line of a Go panic or fatal error, and frames the places in its first stack.
 	panic  string
 	frames []string
@@ -27,11 +27,11 @@ type lastWords struct {
 	unloadable bool
 }
 
-func (w *lastWords) hear(line string) {
+func (w *stderrSummary) add(line string) {
 	switch {
 	case line == "", strings.HasPrefix(line, "{"):
 		return
-	case strings.HasPrefix(line, "panic: "), strings.HasPrefix(line, "fatal error: "):
+	case logfacts.IsPanicMessage(line):
 		w.panic, w.frames, w.stacks = line, nil, 0
 	case w.panic == "":
 		w.unloadable = w.unloadable || strings.Contains(line, "loading shared librar") || strings.Contains(line, "version `GLIBC_")
@@ -47,7 +47,7 @@ var numbers = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`
 
 // signature is equal for two panics that are the same fault, and empty if there was none.
 // The stack decides, since a message may hold a request id or an address.
-func (w *lastWords) signature() string {
+func (w *stderrSummary) signature() string {
 	if len(w.frames) > 0 {
 		return strings.Join(w.frames, "\n")
 	}
@@ -56,7 +56,7 @@ func (w *lastWords) signature() string {
 
 // String says what may be said of the panic, or that the loader lacked a library, or nothing.
 // Terraform would not print the lines themselves.
-func (w *lastWords) String() string {
+func (w *stderrSummary) String() string {
 	switch {
 	case w.panic != "":
 		return logfacts.PanicMessage(w.panic)

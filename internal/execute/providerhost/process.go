@@ -22,6 +22,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/record/outcome"
 	"github.com/tfwrap/tfwrap/internal/sys/environ"
 	"github.com/tfwrap/tfwrap/internal/sys/text"
+	"github.com/tfwrap/tfwrap/internal/terraform"
 )
 
 const (
@@ -55,8 +56,8 @@ type process struct {
 	protocol int
 	conn     *grpc.ClientConn
 
-	log   *text.LineWriter
-	words lastWords
+	log    *text.LineWriter
+	stderr stderrSummary
 }
 
 // newProcess starts nothing. restart says that the process will replace one that crashed.
@@ -81,7 +82,7 @@ func newProcess(prog program, restart bool) *process {
 		RunnerFunc: func(_ hclog.Logger, spec *exec.Cmd, _ string) (runner.Runner, error) {
 			cmd := p.command.cmd
 			// Nobody reads the SDK's trace, and writing it is a third of a plan of 2,000 resources.
-			env := prog.env.Without(reattachVariable).WithDefault("TF_LOG_SDK", "ERROR")
+			env := prog.env.Without(terraform.ReattachVariable).WithDefault("TF_LOG_SDK", "ERROR")
 			cmd.Env, cmd.Dir, cmd.Stdin = slices.Concat(env, spec.Env), prog.dir, spec.Stdin
 			// go-plugin offers a directory further down, where a socket's path may be too long.
 			cmd.Env = append(cmd.Env, plugin.EnvUnixSocketDir+"="+prog.socketDir)
@@ -94,7 +95,7 @@ func newProcess(prog program, restart bool) *process {
 func (p *process) logged(line []byte) {
 	if !isTrace(line) {
 		text := string(line)
-		p.words.hear(text)
+		p.stderr.add(text)
 		p.events(event.Logged{Process: p.id, Time: time.Now(), Line: text})
 	}
 }
@@ -200,7 +201,7 @@ func (p *process) startFailure(err error, end ending) error {
 	default:
 		cause = "it ended before the handshake (" + end.status + ")"
 	}
-	if words := p.words.String(); words != "" {
+	if words := p.stderr.String(); words != "" {
 		cause += ": " + words
 	}
 	return fmt.Errorf("%s %s did not start: %s", p.source, p.version, cause)

@@ -189,7 +189,7 @@ func (p *provider) close() {
 	for _, in := range instances {
 		ending.Go(func() {
 			in.release()
-			in.lives.Wait()
+			in.generations.Wait()
 		})
 	}
 	ending.Wait()

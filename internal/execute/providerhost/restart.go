@@ -18,7 +18,7 @@ type crash struct {
 	// panic is the signature of a Go panic, or empty.
 	panic    string
 	status   string
-	inFlight []*flight
+	inFlight []*pendingCall
 }
 
 func (c crash) calls() []outcome.Call {
@@ -40,7 +40,7 @@ func (c crash) opening() (count int) {
 }
 
 // repeats reports whether this is an earlier crash over again. Without a panic to compare, that
-// takes a call which was in flight then and ran alone now: two kills from outside are no fault.
+// takes a call which was in flight then and ran alone now: two kills from outside do not show a fault in the provider.
 func (c crash) repeats(earlier crash) bool {
 	if c.panic != "" || earlier.panic != "" {
 		return c.panic == earlier.panic
@@ -49,18 +49,18 @@ func (c crash) repeats(earlier crash) bool {
 		return false
 	}
 	alone := c.inFlight[0]
-	return slices.ContainsFunc(earlier.inFlight, func(f *flight) bool { return f == alone || (f.own && f.Call == alone.Call) })
+	return slices.ContainsFunc(earlier.inFlight, func(f *pendingCall) bool { return f == alone || (f.own && f.Call == alone.Call) })
 }
 
-// bury reports the end of a process, and decides whether another may take its place.
-func (in *instance) bury(l *life, end ending, startErr error) {
+// handleExit reports the end of a process, and decides whether another may take its place.
+func (in *instance) handleExit(l *generation, end ending, startErr error) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	death := crash{panic: l.words.signature(), status: end.status, inFlight: in.flights}
-	for _, f := range in.flights {
+	death := crash{panic: l.stderr.signature(), status: end.status, inFlight: in.pending}
+	for _, f := range in.pending {
 		in.setSuspect(f, !f.own)
 	}
-	in.life, in.flights = nil, nil
+	in.generation, in.pending = nil, nil
 
 	// Ctrl-C reaches the whole process group, and a provider ignores it only after its handshake.
 	crashed := !in.over && end.signal != syscall.SIGINT
@@ -116,7 +116,7 @@ func (in *instance) judge(death crash) event.GaveUp {
 }
 
 // mayRestart asks the policy about a death that cut these calls off. It is called with mu held.
-func (in *instance) mayRestart(inFlight []*flight) policy.Verdict {
+func (in *instance) mayRestart(inFlight []*pendingCall) policy.Verdict {
 	for _, f := range inFlight {
 		if verdict := in.provider.policy.MayRepeatCalls(f.request); !verdict.Allowed {
 			return verdict
@@ -125,16 +125,16 @@ func (in *instance) mayRestart(inFlight []*flight) policy.Verdict {
 	return in.provider.policy.MayRestart(policy.Call{}, len(in.crashes)+1)
 }
 
-// outwaitPrograms keeps a repeated call from running a program while its first run, which the dead
+// waitForPrograms keeps a repeated call from running a program while its first run, which the dead
 // process started, still goes on. That one is not killed, since it may be halfway through its effect.
-func (in *instance) outwaitPrograms(l *life) {
+func (in *instance) waitForPrograms(l *generation) {
 	final := func() bool {
 		in.mu.Lock()
 		defer in.mu.Unlock()
 		return in.over || in.pinned != ""
 	}
 	in.mu.Lock()
-	repeats := in.mayRestart(in.flights).Allowed && slices.ContainsFunc(in.flights, func(f *flight) bool { return !f.request.Harmless() })
+	repeats := in.mayRestart(in.pending).Allowed && slices.ContainsFunc(in.pending, func(f *pendingCall) bool { return !f.request.Harmless() })
 	in.mu.Unlock()
 	if repeats && !l.mark.Outwait(ProgramLimit, final) && !final() {
 		in.pin("a program that it started is still running")
@@ -142,7 +142,7 @@ func (in *instance) outwaitPrograms(l *life) {
 }
 
 // abandon ends an instance whose new process cannot stand in for the one that crashed.
-func (in *instance) abandon(l *life, reason string) {
+func (in *instance) abandon(l *generation, reason string) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	if !in.over {

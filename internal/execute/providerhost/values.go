@@ -7,7 +7,7 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 	"github.com/zclconf/go-cty/cty/msgpack"
 
-	"github.com/tfwrap/tfwrap/internal/record/redact"
+	"github.com/tfwrap/tfwrap/internal/sys/secretname"
 )
 
 // Configured is a provider's configuration as Terraform evaluated it. It holds secrets, and
@@ -148,7 +148,7 @@ func (s shape) isSecret(path cty.Path, byName bool) bool {
 		case cty.GetAttrStep:
 			names, last = names+"."+step.Name, step.Name
 		case cty.IndexStep:
-			if isText(step.Key) && !redact.SecretName(last) {
+			if isText(step.Key) && !secretname.Is(last) {
 				last = step.Key.AsString()
 			}
 		}
@@ -156,5 +156,5 @@ func (s shape) isSecret(path cty.Path, byName bool) bool {
 			return true
 		}
 	}
-	return byName && redact.SecretName(last)
+	return byName && secretname.Is(last)
 }

@@ -76,7 +76,7 @@ func (f *fifo) end() {
 	_ = unix.Close(f.holder)
 }
 
-// shut sends whoever opens the path from now on to the null device. To remove it would not do:
+// shut sends whoever opens the path from now on to the null device. It is not removed, since
 // Terraform would create a file in its place.
 func (f *fifo) shut() {
 	if link := f.path + ".next"; os.Symlink(os.DevNull, link) == nil {

@@ -8,7 +8,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/sys/environ"
 )
 
-// level is how little a logger says.
+// level is a logger's level, from the most verbose.
 type level int
 
 const (
@@ -32,26 +32,26 @@ func parseLevel(name string) level {
 	return level(max(0, slices.Index(levelNames, strings.ToUpper(name))))
 }
 
-// wishes are the levels that the user asked for.
-type wishes struct {
+// userLevels are the log levels that the user asked for.
+type userLevels struct {
 	core, provider level
 	// others is set if one of the loggers that have a variable of their own is switched on.
 	others bool
 }
 
-func wishesOf(env environ.Env) wishes {
+func userLevelsOf(env environ.Env) userLevels {
 	all := env.Get("TF_LOG")
-	return wishes{
+	return userLevels{
 		core:     parseLevel(cmp.Or(all, env.Get("TF_LOG_CORE"))),
 		provider: parseLevel(cmp.Or(env.Get("TF_LOG_PROVIDER"), all)),
 		others:   parseLevel(cmp.Or(env.Get("TF_LOG_CLOUD"), env.Get("TF_LOG_STACKS"))) != levelOff,
 	}
 }
 
-func (w wishes) none() bool { return w == wishes{core: levelOff, provider: levelOff} }
+func (w userLevels) none() bool { return w == userLevels{core: levelOff, provider: levelOff} }
 
 // include reports whether the bare command would have logged an entry.
-func (w wishes) include(e entry) bool {
+func (w userLevels) include(e entry) bool {
 	logger, _, _ := strings.Cut(strings.TrimPrefix(e.logger, "unmanaged."), ".")
 	switch logger {
 	case "provider", "provisioner":
@@ -66,7 +66,7 @@ func (w wishes) include(e entry) bool {
 
 // raise returns the environment in which Terraform logs what the user asked for and what the watcher
 // needs. TF_LOG itself is never changed, because providers decide by it whether to dump requests.
-func (w wishes) raise(env environ.Env) environ.Env {
+func (w userLevels) raise(env environ.Env) environ.Env {
 	if w.provider > levelDebug {
 		env = env.With("TF_LOG_PROVIDER", levelDebug.String())
 		// Left alone, a provider's SDK writes tens of entries for every call, which Terraform would now

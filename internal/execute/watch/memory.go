@@ -57,7 +57,7 @@ func (w *Watcher) Follow(pid int) {
 	w.terraform = pid
 	w.mu.Unlock()
 	w.sampler.Go(func() {
-		defer survive()
+		defer ignorePanic()
 		samples, surveys := time.NewTicker(proc.SampleEvery), time.NewTicker(surveyEvery)
 		defer samples.Stop()
 		defer surveys.Stop()

@@ -28,8 +28,8 @@ type pluginLog struct {
 	// cli is the parent of the first provider. Those with another parent are a nested Terraform's.
 	cli     proc.ID
 	foreign []int
-	// impatient holds the times at which Terraform said that it kills a provider that is slow to stop.
-	impatient []time.Time
+	// announcedKills holds the times at which Terraform said that it kills a provider that is slow to stop.
+	announcedKills []time.Time
 }
 
 func (l *pluginLog) read(e entry) {
@@ -68,13 +68,13 @@ func (l *pluginLog) lifecycle(e entry) {
 	pid, _ := strconv.Atoi(cmp.Or(fields["pid"], fields["id"]))
 	switch {
 	case message == "plugin failed to exit gracefully":
-		l.impatient = keepLast(l.impatient, e.time, maxDeaths)
+		l.announcedKills = keepLast(l.announcedKills, e.time, maxDeaths)
 	case pid <= 0 || path == "":
 	case message == "plugin started":
 		l.started(path, pid, e.time)
 	case message == "plugin process exited" && !slices.Contains(l.foreign, pid):
 		status := fields["error"]
-		crashed := status != "" && (status != killed || !l.excuse(e.time))
+		crashed := status != "" && (status != killed || !l.killAnnounced(e.time))
 		l.emit(event.Exited{Process: processAt(path, pid), Time: e.time, Crashed: crashed, Status: status})
 	}
 }
@@ -95,13 +95,13 @@ func (l *pluginLog) started(path string, pid int, at time.Time) {
 	l.emit(event.Started{Process: processAt(path, pid), Time: at})
 }
 
-// excuse reports whether Terraform announced a kill just now. The announcement names no process.
-func (l *pluginLog) excuse(at time.Time) bool {
-	l.impatient = slices.DeleteFunc(l.impatient, func(said time.Time) bool { return at.Sub(said) > killFollows })
-	if len(l.impatient) == 0 {
+// killAnnounced reports whether Terraform announced a kill just now. The announcement names no process.
+func (l *pluginLog) killAnnounced(at time.Time) bool {
+	l.announcedKills = slices.DeleteFunc(l.announcedKills, func(said time.Time) bool { return at.Sub(said) > killFollows })
+	if len(l.announcedKills) == 0 {
 		return false
 	}
-	l.impatient = l.impatient[1:]
+	l.announcedKills = l.announcedKills[1:]
 	return true
 }
 

@@ -39,14 +39,14 @@ type pendingCall struct {
 type providers struct {
 	reduce  reducer
 	running []*process
-	// words are by process, or by provider with PID 0 where the log does not say which process spoke.
-	words    map[outcome.Process]*words
+	// logs are by process, or by provider with PID 0 where the log does not say which process wrote a line.
+	logs     map[outcome.Process]*logExcerpt
 	printed  []string
 	totals   []*report.Provider
 	timeline []report.Moment
 	dead     []*outcome.Death
-	// excused are the kills that looked like Terraform's own, of a provider that was slow to stop.
-	excused []*outcome.Death
+	// slowStops are the kills that looked like Terraform's own, of a provider that was slow to stop.
+	slowStops []*outcome.Death
 }
 
 func (ps *providers) total(p outcome.Process) *report.Provider {
@@ -93,13 +93,13 @@ func (ps *providers) logged(e event.Logged) {
 		ps.printed = keepLast(ps.printed, clip(e.Line, maxPrintedLine), maxPrinted)
 		return
 	}
-	if ps.words == nil {
-		ps.words = map[outcome.Process]*words{}
+	if ps.logs == nil {
+		ps.logs = map[outcome.Process]*logExcerpt{}
 	}
-	if ps.words[e.Process] == nil {
-		ps.words[e.Process] = &words{}
+	if ps.logs[e.Process] == nil {
+		ps.logs[e.Process] = &logExcerpt{}
 	}
-	ps.words[e.Process].hear(e.Line, e.Time)
+	ps.logs[e.Process].add(e.Line, e.Time)
 }
 
 func (ps *providers) calling(e event.Calling) {
@@ -114,9 +114,9 @@ func (ps *providers) calling(e event.Calling) {
 	}
 }
 
-// wordsOf returns what a process has said, or else all the processes of its provider.
-func (ps *providers) wordsOf(p outcome.Process) *words {
-	return cmp.Or(ps.words[p], ps.words[outcome.Process{Source: p.Source, Version: p.Version}], &words{})
+// logOf returns the excerpt of a process's log, or else the one that its provider's processes share.
+func (ps *providers) logOf(p outcome.Process) *logExcerpt {
+	return cmp.Or(ps.logs[p], ps.logs[outcome.Process{Source: p.Source, Version: p.Version}], &logExcerpt{})
 }
 
 // exited returns the death, if the end was or may have been one.
@@ -127,28 +127,28 @@ func (ps *providers) exited(e event.Exited) *outcome.Death {
 	}
 	total := ps.total(e.Process)
 	total.PeakRSSBytes = max(total.PeakRSSBytes, e.PeakRSSBytes)
-	defer delete(ps.words, e.Process)
+	defer delete(ps.logs, e.Process)
 
 	if !e.Crashed && e.Status != killed {
 		ps.note(report.Exited, e.Process, e.Time, "")
 		return nil
 	}
-	said := ps.wordsOf(e.Process)
+	said := ps.logOf(e.Process)
 	death := &outcome.Death{Exited: outcome.Exited(e), Complaints: said.complaints(e.Time, ps.reduce)}
 	if !e.Crashed {
 		ps.note(report.Exited, e.Process, e.Time, "killed when it was no longer needed")
-		ps.excused = keepLast(ps.excused, death, maxDeaths)
+		ps.slowStops = keepLast(ps.slowStops, death, maxDeaths)
 		return nil
 	}
 	if e.Status != killed { // a panic that is waiting for its exit is another process's
 		death.Stack = said.takeStack()
 	}
 	ps.note(report.Crashed, e.Process, e.Time, e.Status)
-	ps.bury(death)
+	ps.recordDeath(death)
 	return death
 }
 
-func (ps *providers) bury(death *outcome.Death) {
+func (ps *providers) recordDeath(death *outcome.Death) {
 	ps.total(death.Process).Crashes++
 	ps.dead = keepLast(ps.dead, death, maxDeaths)
 }
@@ -166,21 +166,21 @@ func (ps *providers) gaveUp(e event.GaveUp) {
 	}
 }
 
-// overlooked finds the deaths that Terraform's log did not show as such: a panic whose exit line
+// missedDeaths finds the deaths that Terraform's log did not show as such: a panic whose exit line
 // never came, and a kill that passed for Terraform's own although a call went unanswered.
-func (ps *providers) overlooked(unanswered bool, now time.Time) []*outcome.Death {
+func (ps *providers) missedDeaths(unanswered bool, now time.Time) []*outcome.Death {
 	var found []*outcome.Death
 	for _, p := range slices.Clone(ps.running) {
-		if ps.wordsOf(p.Process).panicked() {
+		if ps.logOf(p.Process).panicked() {
 			found = append(found, ps.exited(event.Exited{Process: p.Process, Time: now, Crashed: true}))
 		}
 	}
-	if !unanswered || len(ps.dead) > 0 || len(ps.excused) == 0 {
+	if !unanswered || len(ps.dead) > 0 || len(ps.slowStops) == 0 {
 		return found
 	}
-	death := ps.excused[len(ps.excused)-1]
+	death := ps.slowStops[len(ps.slowStops)-1]
 	death.Crashed = true
-	ps.bury(death)
+	ps.recordDeath(death)
 	for i, moment := range ps.timeline {
 		if moment.PID == death.PID && moment.Kind == report.Exited {
 			ps.timeline[i].Kind, ps.timeline[i].Detail = report.Crashed, killed

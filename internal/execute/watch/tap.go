@@ -21,8 +21,8 @@ const maxEntry = 64 << 10
 // tap receives Terraform's log through a FIFO, so that no provider's log reaches a disk unasked, and
 // passes on the entries that the user did ask for.
 type tap struct {
-	fifo   *fifo
-	wishes wishes
+	fifo       *fifo
+	userLevels userLevels
 	// user is where the user's own log goes, and file is set if that is a file.
 	user io.Writer
 	file *os.File
@@ -38,7 +38,7 @@ type tap struct {
 // Tap returns the environment in which Terraform logs to the watcher, and the FIFO that it names.
 // After an error, Terraform is to be run as it is.
 func (w *Watcher) Tap(env environ.Env) (_ environ.Env, path string, err error) {
-	t := &tap{wishes: wishesOf(env), user: w.options.Stderr, log: pluginLog{emit: w.Observe}}
+	t := &tap{userLevels: userLevelsOf(env), user: w.options.Stderr, log: pluginLog{emit: w.Observe}}
 	if own := env.Get("TF_LOG_PATH"); own != "" {
 		if t.file, err = os.OpenFile(args.Resolve(w.options.Cwd, own), os.O_CREATE|os.O_RDWR|os.O_APPEND, 0o666); err != nil {
 			return nil, "", fmt.Errorf("open TF_LOG_PATH: %w", err) // Terraform has its own words for that
@@ -53,18 +53,18 @@ func (w *Watcher) Tap(env environ.Env) (_ environ.Env, path string, err error) {
 	w.tap = t
 	w.mu.Unlock()
 	t.reader.Go(t.drain)
-	return t.wishes.raise(env).With("TF_LOG_PATH", t.fifo.path), t.fifo.path, nil
+	return t.userLevels.raise(env).With("TF_LOG_PATH", t.fifo.path), t.fifo.path, nil
 }
 
 func (t *tap) drain() {
 	defer t.flush()
 	reader := bufio.NewReaderSize(t.fifo, maxEntry)
-	wanted := !t.wishes.none()
+	wanted := !t.userLevels.none()
 	for midLine := false; ; {
 		piece, err := reader.ReadSlice('\n')
 		if len(piece) > 0 && !midLine {
 			if e := t.line(string(bytes.TrimSuffix(piece, []byte("\n")))); e != nil {
-				wanted = t.wishes.include(*e)
+				wanted = t.userLevels.include(*e)
 			}
 		}
 		if len(piece) > 0 && wanted {
@@ -78,7 +78,7 @@ func (t *tap) drain() {
 
 // line returns the entry that a line begins, or nil.
 func (t *tap) line(text string) *entry {
-	defer survive()
+	defer ignorePanic()
 	e, begins := parseEntry(text)
 	if !begins {
 		if t.pending != nil && t.text.Len() < maxEntry {
@@ -91,14 +91,14 @@ func (t *tap) line(text string) *entry {
 	t.text.WriteString(e.text)
 	// Terraform has opened its log, which it does once. A Terraform that it starts inherits the
 	// variable, and is kept out of the pipe unless the user wants to read its log too.
-	if !t.heard.Swap(true) && t.wishes.none() {
+	if !t.heard.Swap(true) && t.userLevels.none() {
 		t.fifo.shut()
 	}
 	return &e
 }
 
 func (t *tap) flush() {
-	defer survive()
+	defer ignorePanic()
 	if t.pending == nil {
 		return
 	}

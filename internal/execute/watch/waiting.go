@@ -51,8 +51,8 @@ func (ps *providers) waiting(now time.Time) []string {
 			sentences = append(sentences, fmt.Sprintf("The %s provider was running %s.", p.Name(), outcome.Listed(programs)))
 		}
 		// A provider that retries says so now and then, with long pauses.
-		if trouble := latestTrouble(ps.wordsOf(p.Process).complaints(now.Add(-time.Minute), ps.reduce)); trouble != "" {
-			sentence := fmt.Sprintf("The %s provider last logged an error: %s.", p.Name(), trouble)
+		if failure := latestFailure(ps.logOf(p.Process).complaints(now.Add(-time.Minute), ps.reduce)); failure != "" {
+			sentence := fmt.Sprintf("The %s provider last logged an error: %s.", p.Name(), failure)
 			if !slices.Contains(sentences, sentence) {
 				sentences = append(sentences, sentence)
 			}
@@ -61,8 +61,8 @@ func (ps *providers) waiting(now time.Time) []string {
 	return sentences
 }
 
-// latestTrouble words the latest complaint that has a sign of a failed request, or returns "".
-func latestTrouble(complaints []outcome.Complaint) string {
+// latestFailure words the latest complaint that has a sign of a failed request, or returns "".
+func latestFailure(complaints []outcome.Complaint) string {
 	for _, c := range complaints {
 		if facts := c.String(); c.Get("status")+c.Get("code")+c.Get("network_error") != "" || c.Rule != "" && facts != "" {
 			return facts

@@ -1,4 +1,4 @@
-// Package watch follows one execution of Terraform: its providers' lives and last words, its memory,
+// Package watch follows one execution of Terraform: its providers' starts, exits and errors, its memory,
 // and how far it came with each resource. It only observes; package crash explains.
 package watch
 
@@ -66,7 +66,7 @@ func newWatcher(options Options, group proc.Cgroup) *Watcher {
 
 // Observe is an event.Sink.
 func (w *Watcher) Observe(e event.Event) {
-	defer survive()
+	defer ignorePanic()
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	switch e := e.(type) {
@@ -78,7 +78,7 @@ func (w *Watcher) Observe(e event.Event) {
 		w.providers.calling(e)
 	case event.Exited:
 		if death := w.providers.exited(e); death != nil {
-			w.examine(death)
+			w.addCircumstances(death)
 		}
 	case event.GaveUp:
 		w.providers.gaveUp(e)
@@ -94,14 +94,14 @@ func (w *Watcher) Observe(e event.Event) {
 	}
 }
 
-// examine notes what only the moment of a death can tell.
-func (w *Watcher) examine(death *outcome.Death) {
+// addCircumstances notes the memory and the work in flight, which are known only at the moment of a death.
+func (w *Watcher) addCircumstances(death *outcome.Death) {
 	death.Memory = w.memory.atDeath(death.PeakRSSBytes, death.Status == killed, death.Time)
 	death.Busy, death.Hosted = w.resources.inFlight(), w.tap == nil
 }
 
-// survive keeps a panic within the watcher. It must be deferred.
-func survive() { _ = recover() }
+// ignorePanic keeps a panic within the watcher. It must be deferred.
+func ignorePanic() { _ = recover() }
 
 // Snapshot may be called at any time.
 func (w *Watcher) Snapshot() Snapshot {
@@ -134,8 +134,8 @@ func (w *Watcher) Finish() outcome.Outcome {
 	now := time.Now()
 	w.providers.endOrphans()
 	if w.tap != nil {
-		for _, death := range w.providers.overlooked(w.resources.unanswered, now) {
-			w.examine(death)
+		for _, death := range w.providers.missedDeaths(w.resources.unanswered, now) {
+			w.addCircumstances(death)
 		}
 	}
 	var toolErrors []logfacts.Facts

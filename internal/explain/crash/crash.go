@@ -5,7 +5,6 @@ import (
 	"context"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/tfwrap/tfwrap/internal/record/outcome"
 	"github.com/tfwrap/tfwrap/internal/record/report"
@@ -82,11 +81,6 @@ func isSymptom(f report.Finding) bool {
 		return f.Unanswered
 	}
 	return false
-}
-
-// sentences joins the parts that are not empty, a line each.
-func sentences(parts ...string) string {
-	return strings.Join(nonEmpty(parts...), "\n")
 }
 
 func nonEmpty(parts ...string) []string {

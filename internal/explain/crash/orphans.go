@@ -60,7 +60,7 @@ func listState(ctx context.Context, in Input) (addresses map[string]bool, known 
 	return addresses, err == nil
 }
 
-// withOrphanAdvice adds the advice to the first finding if that is of the death, or else on its own.
+// withOrphanAdvice adds the advice to the first finding if that reports the death, or else as a finding of its own.
 func withOrphanAdvice(findings []report.Finding, died bool, orphans []string, cli terraform.CLI) []report.Finding {
 	if len(orphans) == 0 {
 		return findings

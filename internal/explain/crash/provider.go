@@ -9,17 +9,17 @@ import (
 	"github.com/tfwrap/tfwrap/internal/explain/diagnose"
 	"github.com/tfwrap/tfwrap/internal/record/outcome"
 	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 	"github.com/tfwrap/tfwrap/internal/terraform"
 	"github.com/tfwrap/tfwrap/policy"
 )
 
-// crash is the deaths of one provider that came about in one way.
+// crash groups the deaths of one provider that have the same status and the same place in its code.
 type crash struct {
 	deaths []outcome.Death
 	// Death is the last of them.
 	outcome.Death
-	panic goPanic
-	// fatal is set if the run failed of it.
+	// fatal is set if it made the run fail.
 	fatal bool
 	// printed is set if the bare command prints its panic, message and all.
 	printed bool
@@ -31,9 +31,8 @@ func crashesOf(in Input) []*crash {
 		if explainedOtherwise(death, in) {
 			continue
 		}
-		p := parsePanic(death.Stack)
 		i := slices.IndexFunc(crashes, func(c *crash) bool {
-			return c.Source == death.Source && c.Status == death.Status && c.Memory.OOMKill == death.Memory.OOMKill && c.panic.where() == p.where()
+			return c.Source == death.Source && c.Status == death.Status && c.Memory.OOMKill == death.Memory.OOMKill && where(c.Stack) == where(death.Stack)
 		})
 		if i < 0 {
 			i, crashes = len(crashes), append(crashes, &crash{})
@@ -41,7 +40,7 @@ func crashesOf(in Input) []*crash {
 		c := crashes[i]
 		c.deaths = append(c.deaths, death)
 		if c.GaveUp == nil {
-			c.Death, c.panic = death, p
+			c.Death = death
 		}
 		c.fatal = c.fatal || endedTheRun(death, in)
 	}
@@ -49,7 +48,6 @@ func crashesOf(in Input) []*crash {
 		// Terraform prints a provider's panic as it exits from a failed run. OpenTofu never does.
 		if c.printed = c.fatal && in.CLI.Name == terraform.Terraform && in.Signal == nil; c.printed {
 			c.Stack = c.Stack.AsTerraformPrintsIt()
-			c.panic = parsePanic(c.Stack)
 		}
 	}
 	return crashes
@@ -85,7 +83,7 @@ func (c *crash) findings(in Input) []report.Finding {
 	}
 	f := report.Finding{
 		Severity: report.Warning, Provider: c.Source, Stack: stack.String(),
-		Resources: doing.addresses, Evidence: nonEmpty(parsePanic(stack).message, c.panic.where()),
+		Resources: doing.addresses, Evidence: nonEmpty(stack.Title(), where(c.Stack)),
 	}
 	if len(f.Resources) == 0 {
 		f.Resources = doing.candidates
@@ -101,7 +99,7 @@ func (c *crash) findings(in Input) []report.Finding {
 	}
 	f.Evidence = slices.Concat(f.Evidence, c.ending(), doing.evidence(), nonEmpty(c.verdict()))
 
-	behind, logged := c.behind(doing.types)
+	behind, logged := c.precedingError(doing.types)
 	if behind == nil {
 		f.Evidence = append(f.Evidence, nonEmpty(logged)...)
 		f.Fix = c.fix(in, f.Cause, doing, "")
@@ -118,7 +116,7 @@ func (c *crash) findings(in Input) []report.Finding {
 
 func (c *crash) classify() (happened string, cause report.Cause, rule string) {
 	switch signal := signalIn(c.Status); {
-	case c.Memory.OOMKill || c.panic.outOfMemory():
+	case c.Memory.OOMKill || c.Stack.OutOfMemory():
 		return "ran out of memory", report.ProcessKilled, "provider-out-of-memory"
 	case c.Stack.Message != "" || isFault(signal):
 		return "crashed", report.ProviderPanic, "provider-crashed"
@@ -153,9 +151,9 @@ func (c *crash) ending() []string {
 		line = fmt.Sprintf("%d of its processes ended like this, the last%s", len(c.deaths), strings.TrimPrefix(line, "It ended"))
 	}
 	if peak := c.Memory.PeakBytes; peak > 0 {
-		line += ", at a peak memory of " + mebibytes(peak)
+		line += ", at a peak memory of " + text.MiB(peak)
 	}
-	return nonEmpty(line+".", memoryEvidence(c.Memory, c.Status == "signal: killed", c.panic.outOfMemory()))
+	return nonEmpty(line+".", memoryEvidence(c.Memory, c.Status == "signal: killed", c.Stack.OutOfMemory()))
 }
 
 func (c *crash) verdict() string {
@@ -170,9 +168,9 @@ func (c *crash) verdict() string {
 	return "It was not restarted: " + c.GaveUp.Reason + "."
 }
 
-// behind diagnoses the errors that the provider logged just before, and returns the latest that has
+// precedingError diagnoses the errors that the provider logged just before, and returns the latest that has
 // a known cause. Failing that, it gives the facts of the latest that the provider itself called an error.
-func (c *crash) behind(types []string) (finding *report.Finding, logged string) {
+func (c *crash) precedingError(types []string) (finding *report.Finding, logged string) {
 	for _, complaint := range c.Complaints {
 		if complaint.ResourceType != "" && len(types) > 0 && !slices.Contains(types, complaint.ResourceType) {
 			continue // providers meet and handle errors all the time
@@ -191,7 +189,7 @@ func (c *crash) behind(types []string) (finding *report.Finding, logged string) 
 
 func (c *crash) fix(in Input, cause report.Cause, s suspects, behind report.Cause) string {
 	switch {
-	case c.Memory.OOMKill || c.panic.outOfMemory():
+	case c.Memory.OOMKill || c.Stack.OutOfMemory():
 		return moreMemory
 	case cause == report.ProcessKilled && !c.fatal:
 		return "Nothing, for this run. If it happens again, " + findTheKiller
@@ -212,11 +210,11 @@ func (c *crash) fix(in Input, cause report.Cause, s suspects, behind report.Caus
 	default:
 		upgrade = "mend the error that came just before, and " + upgrade
 	}
-	reflex := ""
-	if c.fatal && c.Stack.Message != "" && !strings.Contains(c.panic.message, "concurrent map") {
-		reflex = "Replanning or deleting the lock file will not help."
+	futile := ""
+	if c.fatal && c.Stack.Message != "" && !strings.Contains(c.Stack.Title(), "concurrent map") {
+		futile = "Replanning or deleting the lock file will not help."
 	}
-	return sentences(strings.ToUpper(upgrade[:1])+upgrade[1:]+".", note, reflex)
+	return strings.Join(nonEmpty(strings.ToUpper(upgrade[:1])+upgrade[1:]+".", note, futile), "\n")
 }
 
 func (c *crash) defect(rules policy.Policy, types []string) (policy.Defect, bool) {

@@ -1,7 +1,6 @@
 package crash
 
 import (
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/tfwrap/tfwrap/internal/record/outcome"
 	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
 )
 
@@ -46,22 +46,20 @@ func isInterrupt(signal string) bool {
 	return slices.Contains([]string{"SIGINT", "SIGTERM", "SIGHUP"}, signal)
 }
 
-// isFault is true for the signals that a program brings on itself.
+// isFault is true for the signals that the kernel sends for a fault in the program, and for an abort.
 func isFault(signal string) bool {
 	return slices.Contains([]string{"SIGSEGV", "SIGBUS", "SIGILL", "SIGFPE", "SIGABRT", "SIGTRAP"}, signal)
 }
-
-func mebibytes(bytes int64) string { return fmt.Sprintf("%d MiB", (bytes+1<<20-1)>>20) }
 
 // memoryEvidence blames memory only if the cgroup or the Go runtime does, and then gives the limit.
 func memoryEvidence(m outcome.Memory, bySIGKILL, byRuntime bool) string {
 	limit := "The cgroup sets no limit, so the machine itself had no more."
 	if m.LimitBytes > 0 {
-		limit = "The cgroup's limit is " + mebibytes(m.LimitBytes) + "."
+		limit = "The cgroup's limit is " + text.MiB(m.LimitBytes) + "."
 	}
 	var space unix.Rlimit
 	if byRuntime && unix.Getrlimit(unix.RLIMIT_AS, &space) == nil && space.Cur < 1<<62 {
-		limit = "A process's address space is limited to " + mebibytes(int64(space.Cur)) + " (ulimit -v)."
+		limit = "A process's address space is limited to " + text.MiB(int64(space.Cur)) + " (ulimit -v)."
 	}
 	switch {
 	case m.OOMKill:
@@ -69,7 +67,7 @@ func memoryEvidence(m outcome.Memory, bySIGKILL, byRuntime bool) string {
 	case byRuntime:
 		return limit
 	case bySIGKILL && m.LimitBytes > 0:
-		return "The cgroup, whose limit is " + mebibytes(m.LimitBytes) + ", counted no kill by the kernel."
+		return "The cgroup, whose limit is " + text.MiB(m.LimitBytes) + ", counted no kill by the kernel."
 	}
 	return ""
 }
@@ -90,7 +88,7 @@ func terraformKilled(in Input) report.Finding {
 		f.Rule, f.Summary, f.Fix = "terraform-out-of-memory", name+" ran out of memory", moreMemory
 	}
 	if memory.PeakBytes > 0 {
-		f.Evidence = append(f.Evidence, "Its peak memory was "+mebibytes(memory.PeakBytes)+".")
+		f.Evidence = append(f.Evidence, "Its peak memory was "+text.MiB(memory.PeakBytes)+".")
 	}
 	f.Evidence = append(f.Evidence, nonEmpty(memoryEvidence(memory, signal == "SIGKILL", false))...)
 

@@ -14,33 +14,18 @@ type frame struct {
 	function, place string
 }
 
-// goPanic is what a Go program prints as it dies.
-type goPanic struct {
-	// message is "panic: …" or "fatal error: …".
-	message string
-	// frames are those of the goroutine that failed, the innermost first.
-	frames []frame
-}
-
-func parsePanic(stack logfacts.Stack) goPanic {
-	var p goPanic
-	p.message, _, _ = strings.Cut(stack.Message, "\n")
+// framesOf returns the frames of the goroutine that failed, the innermost first.
+func framesOf(stack logfacts.Stack) (frames []frame) {
 	first, _, _ := strings.Cut(stack.Frames, "\n\n")
 	function := ""
 	for line := range strings.SplitSeq(first, "\n") {
 		if place, isPlace := strings.CutPrefix(line, "\t"); isPlace {
-			p.frames = append(p.frames, frame{function, place})
+			frames = append(frames, frame{function, place})
 		} else {
 			function = strings.TrimPrefix(line, "created by ")
 		}
 	}
-	return p
-}
-
-// outOfMemory reports whether the runtime itself said so. A provider's own panic may hold any words.
-func (p goPanic) outOfMemory() bool {
-	return strings.HasPrefix(p.message, "fatal error: ") &&
-		(strings.Contains(p.message, "out of memory") || strings.Contains(p.message, "cannot allocate memory"))
+	return frames
 }
 
 // packagePath returns the import path of a frame's function.
@@ -76,10 +61,10 @@ func (f frame) short() string {
 
 // where names the first of the provider's own frames. If that is in a helper, the code that called
 // the helper comes first, since it tells which resource is at fault.
-func (p goPanic) where() string {
-	own := slices.DeleteFunc(slices.Clone(p.frames), func(f frame) bool { return !f.inProvider() })
+func where(stack logfacts.Stack) string {
+	own := slices.DeleteFunc(framesOf(stack), func(f frame) bool { return !f.inProvider() })
 	if len(own) == 0 {
-		own = slices.DeleteFunc(slices.Clone(p.frames), frame.inLibrary)
+		own = slices.DeleteFunc(framesOf(stack), frame.inLibrary)
 	}
 	if len(own) == 0 {
 		return ""

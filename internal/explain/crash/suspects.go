@@ -73,8 +73,8 @@ func fromOutput(death outcome.Death, seen outcome.Outcome) suspects {
 
 func isUnderWay(r outcome.Resource) bool { return r.Unfinished()&^terraform.Refresh != 0 }
 
-// unnamed is for errors that name no resource. Work that began and got no answer is then all there
-// is to go by, and it is certain only where there is one such piece.
+// unnamed is for errors that name no resource. The only evidence is then work that began and got
+// no answer, which identifies the resource only if there is exactly one.
 func unnamed(all, busy []outcome.Resource, unanswered bool) suspects {
 	cutOff := filter(all, func(r outcome.Resource) bool { return isUnderWay(r) && !r.Answered })
 	if len(cutOff) == 1 && unanswered {

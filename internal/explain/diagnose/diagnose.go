@@ -91,7 +91,7 @@ func relevant(diagnostics []logread.Diagnostic) []match {
 	case slices.ContainsFunc(matches, match.explains):
 		return matches
 	case slices.ContainsFunc(matches, func(m match) bool { return m.rule == library().fallback }):
-		// Beside an error that no rule knows, only what cannot be mistaken is believed.
+		// Beside an error that no rule knows, loose text counts only if a decisive rule matches it.
 		loose := matchAll(diagnostics, logread.Loose)
 		return append(matches, slices.DeleteFunc(loose, func(m match) bool { return m.rule.Rank != decisive })...)
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tfwrap/tfwrap/internal/explain/logread"
+	"github.com/tfwrap/tfwrap/internal/terraform"
 )
 
 const longestFact = 240
@@ -113,14 +114,14 @@ func (m match) title() string {
 }
 
 func (m match) provider() string {
-	if name := m.extract("provider"); name != "" || m.Resource == "" {
+	parts, _ := terraform.SplitAddress(m.Resource)
+	if name := m.extract("provider"); name != "" || len(parts) == 0 {
 		return name
 	}
-	parts := strings.Split(m.Resource, ".")
 	for len(parts) > 2 && parts[0] == "module" {
 		parts = parts[2:]
 	}
-	if len(parts) > 2 && parts[0] == "data" {
+	if len(parts) > 2 && (parts[0] == "data" || parts[0] == "ephemeral") {
 		parts = parts[1:]
 	}
 	name, _, _ := strings.Cut(parts[0], "_")

@@ -40,7 +40,8 @@ func (p *patterns) UnmarshalYAML(node *yaml.Node) error {
 	return nil
 }
 
-// requiredLiterals returns texts of which every match holds one. The empty text is always such a one.
+// requiredLiterals returns texts of which every match contains at least one. It returns the empty
+// text if it finds no better.
 func requiredLiterals(tree *syntax.Regexp) []string {
 	best := []string{""}
 	switch tree.Op {

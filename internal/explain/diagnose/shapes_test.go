@@ -52,6 +52,11 @@ var shapes = map[string]func(string) string{
 	"GitHub Actions": func(text string) string {
 		return prefixed("2026-03-01T12:00:00.1234567Z ")(boxed(text) + "##[error]Process completed with exit code 1.")
 	},
+	"GitLab CI": func(text string) string {
+		return "section_start:1772366400:step_script\r\x1b[0K\x1b[36;1mExecuting\x1b[0;m\n" + prefixed("\x1b[0K")(text)
+	},
+	"Buildkite":              func(text string) string { return prefixed("\x1b_bk;t=1772366400000\x07")(boxed(text)) },
+	"a runner without UTF-8": func(text string) string { return "?\n" + prefixed("? ")(text) + "\n?\n" },
 	"numbered": func(text string) string {
 		return eachLine(boxed(text), func(number int, line string) string { return fmt.Sprintf("%d\t%s", number+40, line) })
 	},

@@ -1,8 +1,11 @@
 package logread
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/tfwrap/tfwrap/internal/terraform"
 )
 
 // Origin says how surely a diagnostic is about the run's failure.
@@ -80,7 +83,7 @@ func (b *block) diagnostic() Diagnostic {
 		trimmed := strings.TrimSpace(text)
 		switch {
 		case trimmed == "":
-			// A paste may have doubled the line breaks, so a snippet survives until its first line.
+			// An empty line may come between the place and its snippet, so only a later one ends the snippet.
 			inSnippet = inSnippet && !d.Lines[len(d.Lines)-1].Source
 			inValues = inValues && inSnippet
 		case d.readPlace(trimmed):
@@ -106,15 +109,37 @@ func (d *Diagnostic) hasSource() bool {
 	return slices.ContainsFunc(d.Lines, func(l Line) bool { return l.Source })
 }
 
+// bullet is the "* ADDRESS: " with which Terraform 0.11 begins an error. Its length is 0 if there is none.
+type bullet struct {
+	length             int
+	resource, provider string
+}
+
+func readBullet(text string) bullet {
+	m := syntax().bullet.FindStringSubmatch(text)
+	if m == nil {
+		return bullet{}
+	}
+	switch _, name, isProvider := strings.Cut("."+m[1], ".provider."); {
+	case isProvider:
+		return bullet{length: len(m[0]), provider: "provider." + name}
+	case isResource(m[1]):
+		return bullet{length: len(m[0]), resource: m[1] + m[2]} // 0.11 puts an index after a dot
+	case strings.HasPrefix(m[1], "module."):
+		return bullet{length: len(m[0])}
+	}
+	return bullet{}
+}
+
+func isResource(text string) bool {
+	_, rest, ok := terraform.CutAddress(text)
+	return ok && rest == ""
+}
+
 // readTitle returns the first line without "Error:" and without the address that 0.11 put there.
 func (d *Diagnostic) readTitle(text string) string {
-	if m := syntax().bullet.FindStringSubmatch(text); m != nil {
-		text = text[len(m[0]):]
-		if at := strings.Index(m[0], "provider."); at >= 0 {
-			d.Provider = strings.TrimSuffix(m[0][at:], ": ")
-		} else {
-			d.Resource = m[1]
-		}
+	if b := readBullet(text); b.length > 0 {
+		text, d.Resource, d.Provider = text[b.length:], cmp.Or(b.resource, d.Resource), cmp.Or(b.provider, d.Provider)
 	}
 	for strings.HasPrefix(text, "Error:") {
 		text = strings.TrimSpace(strings.TrimPrefix(text, "Error:"))
@@ -156,7 +181,7 @@ func (d *Diagnostic) readBlock(text string) {
 
 // readReflowedPlace finds the resource in a diagnostic whose lines were joined.
 func (d *Diagnostic) readReflowedPlace() {
-	if m := syntax().inlineWith.FindStringSubmatch(d.Message); m != nil && d.Resource == "" {
+	if m := syntax().inlineWith.FindStringSubmatch(d.Message); m != nil && d.Resource == "" && isResource(m[1]) {
 		d.Resource = m[1]
 	}
 	d.readBlock(d.Message)

@@ -122,7 +122,7 @@ func (b *block) hashes() (exact, shape uint64) {
 	return exact, shape
 }
 
-// tail keeps the last lines that belong to no error, unread. A pasted fragment may have nothing else.
+// tail keeps the last lines that belong to no error, unread. A failure may print nothing else.
 type tail struct{ text []byte }
 
 func (t *tail) add(line []byte) {
@@ -143,7 +143,7 @@ func (t *tail) blocks() []block {
 	b := block{origin: Loose}
 	heredoc := ""
 	for _, text := range all[max(0, len(all)-tailLines):] {
-		l := undress(plain(text))
+		l := parseLine(plain([]byte(text)))
 		b.fromLog = b.fromLog || l.debugLog
 		switch m := s.heredoc.FindStringSubmatch(l.text); {
 		case heredoc != "":

@@ -3,6 +3,8 @@ package logread
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
 
 // line is one line without its decoration.
@@ -19,28 +21,18 @@ type line struct {
 	plugin   string
 }
 
-// plain removes colour, and mends the characters that a code page or an editor has changed.
-func plain(text string) string {
-	if mayHaveColour(text) {
-		text = syntax().escape.ReplaceAllString(text, "")
+// plain returns a line as valid UTF-8, without colour. A byte order mark begins a later line where
+// the logs of several CI steps were joined.
+func plain(raw []byte) string {
+	s := strings.TrimPrefix(text.Plain(raw), "\ufeff")
+	if strings.Contains(s, "[0m") || strings.Contains(s, "[31m") || strings.Contains(s, "[1m") {
+		s = syntax().spelledColour.ReplaceAllString(s, "")
 	}
-	for i := 0; i < len(text); i++ {
-		if text[i] >= utf8.RuneSelf {
-			return strings.ToValidUTF8(syntax().lookalikes.Replace(text), "")
-		}
-	}
-	return text
+	return strings.ToValidUTF8(s, "")
 }
 
-func mayHaveColour(text string) bool {
-	if strings.IndexByte(text, 0x1b) >= 0 {
-		return true
-	}
-	return strings.Contains(text, "[0m") || strings.Contains(text, "[31m") || strings.Contains(text, "[1m")
-}
-
-// undress removes what CI systems, Terragrunt, loggers and Terraform's boxes put before the text.
-func undress(text string) line {
+// parseLine removes what CI systems, Terragrunt, loggers and Terraform's boxes put before the text.
+func parseLine(text string) line {
 	l := line{text: text, debugLog: strings.HasPrefix(text, "  | ")}
 	const mostPrefixes = 8
 	for range mostPrefixes {
@@ -66,8 +58,6 @@ func (l *line) cutPrefix() bool {
 		l.text = l.text[end[1]:]
 	} else if end := s.label.FindStringIndex(l.text); end != nil {
 		l.text = l.text[end[1]:]
-	} else if m := s.markup.FindStringSubmatch(l.text); m != nil {
-		l.text = strings.Replace(strings.TrimRight(l.text[len(m[1]):], "`* "), "Error:**", "Error:", 1)
 	} else if m := s.terraformLog.FindStringSubmatch(l.text); m != nil && !strings.Contains(l.text, "│") {
 		l.text, l.plugin = l.text[len(m[0]):], m[2]
 		l.errorLevel, l.debugLog = strings.HasPrefix(m[1], "ERR"), true
@@ -94,7 +84,7 @@ func (l *line) cutBox() {
 		if side != '│' {
 			l.edge = side
 		}
-	case strings.HasPrefix(l.text, "|"), strings.HasPrefix(l.text, "? "), l.text == "?":
+	case strings.HasPrefix(l.text, "|"):
 		l.text, l.boxed = l.text[1:], true
 	default:
 		return

@@ -3,6 +3,8 @@ package logread
 import (
 	"bytes"
 	"strings"
+
+	"github.com/tfwrap/tfwrap/internal/record/logfacts"
 )
 
 // kind is the layout of the block being read, which decides where it ends.
@@ -18,7 +20,7 @@ const (
 )
 
 const (
-	// A block that nothing closes ends after so many lines, lest it swallow what follows.
+	// A block that nothing closes ends after this many lines, so that it does not swallow what follows.
 	longestOpenBlock = 400
 	longestBox       = 50_000
 	// deepestNesting bounds logs within logs: JSON within an escaped string within JSON.
@@ -50,10 +52,10 @@ func (p *parser) raw(text []byte) {
 	switch {
 	case p.heredoc != "":
 		if bytes.Contains(text, []byte("EOT")) || hasTrigger(text) {
-			p.read(string(text))
+			p.read(plain(text))
 		}
 	case p.kind != none || p.inState || hasTrigger(text):
-		p.read(string(text))
+		p.read(plain(text))
 	default:
 		p.afterEdge = bytes.HasSuffix(text, []byte("╷"))
 		p.rest.add(text)
@@ -61,8 +63,7 @@ func (p *parser) raw(text []byte) {
 }
 
 func (p *parser) read(text string) {
-	text = plain(text)
-	l := undress(text)
+	l := parseLine(text)
 	if p.skipsState(l) || p.heredoc != "" && p.skipsHeredoc(l) {
 		return
 	}
@@ -118,7 +119,7 @@ func (p *parser) starts(l line) bool {
 		p.begin(warning, Stated, l)
 	case strings.HasPrefix(l.text, `"severity": "`):
 		p.beginFields(l)
-	case strings.HasPrefix(l.text, "* ") && syntax().bullet.MatchString(l.text):
+	case strings.HasPrefix(l.text, "* ") && readBullet(l.text).length > 0:
 		p.begin(errorText, Stated, l)
 	default:
 		return p.kind != errorText && p.kind != stackTrace && p.kind != jsonFields && p.startsUnusually(l)
@@ -139,7 +140,7 @@ func (p *parser) startsUnusually(l line) bool {
 		p.begin(errorText, Stated, l)
 	case found && strings.Contains(before, " [id="):
 		return false
-	case found && !s.prose.MatchString(before+" "):
+	case found && !s.sentence.MatchString(before+" "):
 		l.text = "Error: " + after
 		p.begin(errorText, Stated, l)
 		p.prefix = before
@@ -152,8 +153,8 @@ func (p *parser) startsUnusually(l line) bool {
 }
 
 func isCrash(text string) bool {
-	return strings.HasPrefix(text, "panic: ") || strings.HasPrefix(text, "fatal error: ") ||
-		strings.HasPrefix(text, "Stack trace from the ") || strings.HasPrefix(text, "!!!") && strings.Contains(text, " CRASH ")
+	return logfacts.IsPanicMessage(text) || strings.HasPrefix(text, "Stack trace from the ") ||
+		strings.HasPrefix(text, "!!!") && strings.Contains(text, " CRASH ")
 }
 
 // continues adds the line to the open block, or closes the block.
@@ -171,7 +172,7 @@ func (p *parser) continues(l line) bool {
 			p.open.plugin, p.open.fromLog = l.plugin, true
 			p.open.add(l.text)
 		}
-	case (!p.framed || !l.boxed) && interrupts(l), p.isProse(l):
+	case (!p.framed || !l.boxed) && interrupts(l), p.hasLeftBox(l):
 		p.end()
 		return false
 	default:
@@ -188,16 +189,15 @@ func (p *parser) continues(l line) bool {
 	return true
 }
 
-// isProse reports whether a line is the first of what a person wrote beneath a pasted error.
-func (p *parser) isProse(l line) bool {
+// hasLeftBox reports whether a line comes after a box whose bottom edge is missing.
+func (p *parser) hasLeftBox(l line) bool {
 	if l.boxed || l.text == "" || len(p.open.lines) == 0 {
 		return false
 	}
-	afterGap, afterBox := p.open.lines[len(p.open.lines)-1] == "" && !p.afterSide, p.open.boxed > 1
-	return afterGap && afterBox || (afterGap || afterBox) && syntax().narrative.MatchString(l.text)
+	return p.open.boxed > 1 && !p.afterSide && p.open.lines[len(p.open.lines)-1] == ""
 }
 
-// interrupts reports whether a line shows that the run, or the page that quotes it, has moved on.
+// interrupts reports whether a line shows that the run, or the Atlantis comment that quotes it, has moved on.
 func interrupts(l line) bool {
 	if l.debugLog || strings.HasPrefix(l.text, "```") {
 		return true

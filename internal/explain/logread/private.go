@@ -36,11 +36,11 @@ func (p *parser) skipsState(l line) bool {
 }
 
 // Prose returns the lines of a text that may be quoted: none of a log, a plan, a state or a source
-// file. Nothing tells the later lines of a log's entry, so a text with any log has none.
+// file. The later lines of a log entry cannot be recognised, so a text with any log yields none.
 func Prose(lines []string) []string {
 	var kept []string
 	for _, text := range lines {
-		switch l := undress(plain(text)); {
+		switch l := parseLine(plain([]byte(text))); {
 		case l.debugLog, strings.HasPrefix(l.text, `{"@`) && !strings.Contains(l.text, `.ui"`):
 			return nil
 		case !isData(l.text):

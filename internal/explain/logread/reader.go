@@ -1,43 +1,32 @@
 // Package logread turns the output of Terraform and its neighbours into diagnostics, whatever its
-// shape: coloured, boxed, wrapped, prefixed by a CI system, in UTF-16 or inside JSON. It knows how
-// errors are laid out and nothing of what they mean. Its memory is bounded for any input.
+// shape: coloured, boxed, wrapped, prefixed by a CI system or inside JSON. It knows how errors are
+// laid out and nothing of what they mean. Its memory is bounded for any input.
 package logread
 
 import (
 	"bytes"
 	"io"
 
-	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
 
-const (
-	// longestLine is how much of one line is read: half from its start and half from its end.
-	longestLine = 256 << 10
-	// sniffed is how many bytes decide the encoding.
-	sniffed = 4
-)
+// longestLine is how much of one line is read: half from its start and half from its end.
+const longestLine = 256 << 10
 
 // Reader reads one stream. The zero value is ready for use, by one goroutine at a time.
 type Reader struct {
-	start   []byte
 	decoded io.Writer
 	lines   lineSplitter
 }
 
 // Write never fails.
 func (r *Reader) Write(p []byte) (int, error) {
-	rest := p
 	if r.decoded == nil {
-		n := min(len(p), sniffed-len(r.start))
-		r.start, rest = append(r.start, p[:n]...), p[n:]
-		if len(r.start) < sniffed {
-			return len(p), nil
-		}
-		r.decoded = decoder(r.start, &r.lines)
-		_, _ = r.decoded.Write(r.start) // the decoders replace what they cannot read
+		r.decoded = transform.NewWriter(&r.lines, text.Decoder())
 	}
-	_, _ = r.decoded.Write(rest)
+	_, _ = r.decoded.Write(p) // the decoder replaces what it cannot read
 	return len(p), nil
 }
 
@@ -46,21 +35,6 @@ func (r *Reader) Write(p []byte) (int, error) {
 func (r *Reader) Diagnostics() []Diagnostic {
 	r.lines.endLine(nil)
 	return r.lines.parser.finish()
-}
-
-// decoder recognises PowerShell's UTF-16 by its byte order mark, or by the zero bytes of ASCII.
-func decoder(start []byte, w io.Writer) io.Writer {
-	var order unicode.Endianness
-	switch {
-	case start[0] == 0xff && start[1] == 0xfe, start[0] != 0 && start[1] == 0 && start[3] == 0,
-		bytes.HasPrefix(start, []byte("w%")) && start[3] == 0: // ╷, which opens a box
-		order = unicode.LittleEndian
-	case start[0] == 0xfe && start[1] == 0xff, start[1] != 0 && start[0] == 0 && start[2] == 0:
-		order = unicode.BigEndian
-	default:
-		return w
-	}
-	return transform.NewWriter(w, unicode.UTF16(order, unicode.UseBOM).NewDecoder())
 }
 
 // lineSplitter hands whole lines to the parser, without copying those that arrive in one piece.

@@ -13,7 +13,7 @@ import (
 	"sync"
 )
 
-// Facts are what one error comes to. They can be compared, and the zero value has none.
+// Facts are all that is kept of one error. They can be compared, and the zero value has none.
 type Facts struct {
 	// Rule is the name of the rule that recognised the error, or "".
 	Rule   string

@@ -1,6 +1,9 @@
 package logfacts
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // withheld stands for a panic's message that is the program's own.
 const withheld = "(its message is left out, since it may hold a secret)"
@@ -29,6 +32,22 @@ var (
 	isCall      = form(`(?:created by )?(?:panic|[\w./%~-]{1,200}\.[\w.*()\[\]-]{1,200}?)(?:\([0-9a-fx{}?_., ]*\)| in goroutine \d+)?`)
 	isPlace     = form(`[\w./@+!~:-]{1,300}\.(?:go|s):\d{1,7}(?: (?:\+|fp=|sp=|pc=)0x[0-9a-f]{1,16})*`)
 )
+
+// IsPanicMessage reports whether a line is the message with which a Go program dies.
+func IsPanicMessage(line string) bool {
+	return strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ")
+}
+
+// runtimeOpenings are what the runtime prints before a message, or in place of one.
+var runtimeOpenings = []string{
+	"runtime: out of memory", "runtime: goroutine stack exceeds", "runtime: failed to create new OS thread",
+	"runtime/cgo: pthread_create failed", "SIGSEGV: ", "SIGABRT: ", "SIGILL: ", "SIGBUS: ", "SIGQUIT: ",
+}
+
+// StartsPanic reports whether a line can be the first of the text that ReadStack reads.
+func StartsPanic(line string) bool {
+	return IsPanicMessage(line) || slices.ContainsFunc(runtimeOpenings, func(opening string) bool { return strings.HasPrefix(line, opening) })
+}
 
 // PanicMessage returns the first line of a Go panic if it is a fixed one, and otherwise says that
 // there was a panic.
@@ -84,10 +103,22 @@ func withoutArguments(call string) string {
 // AsTerraformPrintsIt returns the stack with the program's own message. It is only for a crash that
 // the bare command prints too.
 func (s Stack) AsTerraformPrintsIt() Stack {
-	if strings.HasPrefix(s.head, "panic: ") || strings.HasPrefix(s.head, "fatal error: ") {
+	if IsPanicMessage(s.head) {
 		s.Message = s.head
 	}
 	return s
+}
+
+// Title returns the first line of the message.
+func (s Stack) Title() string {
+	title, _, _ := strings.Cut(s.Message, "\n")
+	return title
+}
+
+// OutOfMemory reports whether the runtime itself said so. A program's own panic may hold any words.
+func (s Stack) OutOfMemory() bool {
+	reason, isFatal := strings.CutPrefix(s.Title(), "fatal error: ")
+	return isFatal && (strings.Contains(reason, "out of memory") || strings.Contains(reason, "cannot allocate memory"))
 }
 
 func (s Stack) String() string { return strings.TrimSpace(s.Message + "\n\n" + s.Frames) }

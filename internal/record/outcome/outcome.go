@@ -1,3 +1,5 @@
+// Package outcome holds what was observed of one execution of Terraform: its providers' deaths, its
+// memory, and how far it came with each resource. The execute stage fills it, and explain reads it.
 package outcome
 
 import (

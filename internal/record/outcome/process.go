@@ -29,7 +29,7 @@ func (c Call) String() string {
 	return c.Method + " of " + c.ResourceType
 }
 
-// Exited says that a provider process ended. It follows the process's last Logged.
+// Exited says that a provider process ended.
 type Exited struct {
 	Process
 	Time time.Time

@@ -1,4 +1,3 @@
-// Package diagnose turns tfwrap's own errors into findings, so that they read like any other.
 package diagnose
 
 import (
@@ -7,7 +6,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/record/report"
 )
 
-// OwnFailure explains err: by the cause that it carries, or else by its wording.
+// OwnFailure turns an error of tfwrap's own into a finding: by the cause that it carries, or else by its wording.
 func OwnFailure(err error) report.Finding {
 	finding := report.Finding{Cause: report.Unknown, Severity: report.Error, Summary: err.Error()}
 	if failure, ok := errors.AsType[*report.Failure](err); ok {

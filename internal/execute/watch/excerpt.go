@@ -18,50 +18,45 @@ const (
 	// justBefore is how long before a death a logged error may have to do with it.
 	justBefore = 10 * time.Second
 
-	maxTroubles, maxTroubleLine = 32, 32 << 10
+	maxErrorLines, maxErrorLine = 32, 32 << 10
 	maxStacks, maxStackLines    = 8, 200
 	maxStackLine                = 1 << 10
 )
 
-// words keeps, of all that a provider logs, what may explain its death. The rest is dropped at once.
-type words struct {
-	troubles []trouble
+// logExcerpt keeps, of all that a provider logs, what may explain its death. The rest is dropped at once.
+type logExcerpt struct {
+	errorLines []errorLine
 	// stacks are the panics whose processes have not yet been seen to end, the oldest first.
 	stacks [][]string
 	// tracing is set while the lines that come belong to the last stack.
 	tracing bool
 }
 
-// trouble is a line that may hold an error. Few are ever needed, so they are parsed only then.
-type trouble struct {
+// errorLine is a line that may hold an error. Few are ever needed, so they are parsed only then.
+type errorLine struct {
 	line string
 	at   time.Time
 }
 
-func (w *words) hear(line string, at time.Time) {
+func (x *logExcerpt) add(line string, at time.Time) {
 	switch {
-	case startsPanic(line) && !w.inPreamble():
-		w.stacks, w.tracing = keepLast(w.stacks, []string{clip(line, maxStackLine)}, maxStacks), true
-	case w.tracing && !isLogEntry(line):
-		if last := &w.stacks[len(w.stacks)-1]; len(*last) < maxStackLines {
+	case logfacts.StartsPanic(line) && !x.inPreamble():
+		x.stacks, x.tracing = keepLast(x.stacks, []string{clip(line, maxStackLine)}, maxStacks), true
+	case x.tracing && !isLogEntry(line):
+		if last := &x.stacks[len(x.stacks)-1]; len(*last) < maxStackLines {
 			*last = append(*last, clip(line, maxStackLine))
 		}
-	case troubled(line):
-		w.troubles = keepLast(w.troubles, trouble{clip(line, maxTroubleLine), at}, maxTroubles)
+	case mayBeError(line):
+		x.errorLines = keepLast(x.errorLines, errorLine{clip(line, maxErrorLine), at}, maxErrorLines)
 	}
-}
-
-func startsPanic(line string) bool {
-	return hasAnyPrefix(line, "panic: ", "fatal error: ", "runtime: out of memory", "runtime: goroutine stack exceeds",
-		"runtime/cgo: pthread_create failed", "runtime: failed to create new OS thread", "SIGSEGV: ", "SIGABRT: ", "SIGILL: ", "SIGBUS: ", "SIGQUIT: ")
 }
 
 // inPreamble reports whether the runtime has announced a fatal error, which is now to follow.
-func (w *words) inPreamble() bool {
-	if !w.tracing {
+func (x *logExcerpt) inPreamble() bool {
+	if !x.tracing {
 		return false
 	}
-	last := w.stacks[len(w.stacks)-1]
+	last := x.stacks[len(x.stacks)-1]
 	return strings.HasPrefix(last[0], "runtime") && !slices.ContainsFunc(last, func(line string) bool { return strings.HasPrefix(line, "goroutine ") })
 }
 
@@ -71,34 +66,34 @@ func isLogEntry(line string) bool {
 	return dated || hasAnyPrefix(line, "{", "[TRACE]", "[DEBUG]", "[INFO]", "[WARN]", "[ERROR]") || strings.Contains(line, " timestamp=")
 }
 
-func troubled(line string) bool {
+func mayBeError(line string) bool {
 	return slices.ContainsFunc([]string{
 		"rror", "ERROR", "ailed", "enied", "xception", "orbidden", "nauthorized", "xceeded", "xpired",
 		"status_code=4", "status_code=5", `status_code":4`, `status_code":5`,
 	}, func(clue string) bool { return strings.Contains(line, clue) })
 }
 
-func (w *words) panicked() bool {
-	return slices.ContainsFunc(w.stacks, func(stack []string) bool {
+func (x *logExcerpt) panicked() bool {
+	return slices.ContainsFunc(x.stacks, func(stack []string) bool {
 		return slices.ContainsFunc(stack, func(line string) bool { return strings.HasPrefix(line, "goroutine ") })
 	})
 }
 
 // takeStack gives each panic to one death.
-func (w *words) takeStack() logfacts.Stack {
-	if len(w.stacks) == 0 {
+func (x *logExcerpt) takeStack() logfacts.Stack {
+	if len(x.stacks) == 0 {
 		return logfacts.Stack{}
 	}
-	stack := w.stacks[0]
-	w.stacks = w.stacks[1:]
-	w.tracing = w.tracing && len(w.stacks) > 0
+	stack := x.stacks[0]
+	x.stacks = x.stacks[1:]
+	x.tracing = x.tracing && len(x.stacks) > 0
 	return logfacts.ReadStack(strings.TrimSpace(strings.Join(stack, "\n")))
 }
 
 // complaints returns the errors that were logged just before a time, the latest first.
-func (w *words) complaints(before time.Time, reduce reducer) []outcome.Complaint {
+func (x *logExcerpt) complaints(before time.Time, reduce reducer) []outcome.Complaint {
 	var found []outcome.Complaint
-	for _, t := range slices.Backward(w.troubles) {
+	for _, t := range slices.Backward(x.errorLines) {
 		if before.Sub(t.at) > justBefore {
 			break
 		}
@@ -132,7 +127,7 @@ func complaintIn(line string, reduce reducer) (outcome.Complaint, bool) {
 	text := strings.Join(strings.Fields(strings.Join(parts, ": ")), " ")
 	severe := fields["@level"] == "error" || strings.Contains(message, "[ERROR]")
 	text = strings.TrimLeft(logPrefix().ReplaceAllString(text, ""), " ")
-	if text == "" || !severe && !refused && !troubled(text) {
+	if text == "" || !severe && !refused && !mayBeError(text) {
 		return outcome.Complaint{}, false
 	}
 	return outcome.Complaint{Facts: reduce(text), Severe: severe, ResourceType: cmp.Or(fields["tf_resource_type"], fields["tf_data_source_type"])}, true
@@ -179,7 +174,7 @@ func splitEntry(line string) (message string, fields map[string]string) {
 		return "", nil
 	}
 	at := firstField().FindStringIndex(line)
-	if at == nil || !strings.Contains(line, "@module=") && !strings.Contains(line, " timestamp=") && len(line) < maxTroubleLine/2 {
+	if at == nil || !strings.Contains(line, "@module=") && !strings.Contains(line, " timestamp=") && len(line) < maxErrorLine/2 {
 		return line, nil
 	}
 	return line[:at[0]], textFields(line[at[0]+1:])

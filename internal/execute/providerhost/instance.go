@@ -149,7 +149,7 @@ func (in *instance) prepare(l *generation, configure *request) error {
 	return nil
 }
 
-// setUp makes a call of the host's own. If the process dies of it, handleExit removes the pendingCall.
+// setUp makes a call of the host's own. If the process dies of it, handleExit removes the call.
 func (in *instance) setUp(l *generation, r request) (message, error) {
 	f := in.newPendingCall(r)
 	f.own = true

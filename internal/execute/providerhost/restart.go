@@ -40,7 +40,7 @@ func (c crash) opening() (count int) {
 }
 
 // repeats reports whether this is an earlier crash over again. Without a panic to compare, that
-// takes a call which was in flight then and ran alone now: two kills from outside do not show a fault in the provider.
+// takes a call which was in flight then and ran alone now: two kills from outside prove no bug.
 func (c crash) repeats(earlier crash) bool {
 	if c.panic != "" || earlier.panic != "" {
 		return c.panic == earlier.panic

@@ -15,6 +15,8 @@ func TestWhatAnErrorIsAbout(t *testing.T) {
 		{list + "* module.a.output.b.c: it failed", "", "", "it failed"},
 		{`Error: no with a_b.c["x] y"], on main.tf`, `a_b.c["x] y"]`, "", `no with a_b.c["x] y"], on main.tf`},
 		{"Error: no with that, on purpose", "", "", "no with that, on purpose"},
+		{"\x1b[0KError: \x1b[0Kit failed", "", "", "it failed"},
+		{"\x1b_bk;t=1\x07Error: it \x1b]8;;https://example.com\x1b\\failed", "", "", "it failed"},
 		{"step 1\n\ufeffError: it failed", "", "", "it failed"},
 		{"\xfe\xff\x00E\x00r\x00r\x00o\x00r\x00:\x00 \x00n\x00o", "", "", "no"},
 		{"\ufffd[31mError: \ufffd[0mit failed", "", "", "it failed"},

@@ -3,17 +3,18 @@ package atlantis
 import (
 	"bytes"
 	"io"
+	"slices"
 
 	"github.com/tfwrap/tfwrap/internal/sys/atomicfile"
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
 
 // Output is a step's one ordered stream, shaped as the built-in step shapes it.
 type Output struct {
 	step *Step
 	dest io.Writer
-	// held is everything so far, for the steps whose output depends on how they end.
-	held   bytes.Buffer
-	escape escapeState
+	// held is everything so far for the steps whose output depends on how they end, and otherwise an unfinished line.
+	held []byte
 }
 
 // Output returns the writer for Terraform's stdout and stderr together. End must follow.
@@ -22,73 +23,46 @@ func (s *Step) Output(dest io.Writer) *Output {
 }
 
 // Write drops colour, which would hide the diff markers from End and which older servers post as is.
-func (o *Output) Write(p []byte) (int, error) {
-	for _, b := range p {
-		if o.escape.isText(b) {
-			o.held.WriteByte(b)
-		}
+// It passes on whole lines, as Atlantis does.
+func (o *Output) Write(p []byte) (n int, err error) {
+	o.held = append(o.held, p...)
+	if last := bytes.LastIndexByte(p, '\n'); last >= 0 && !o.step.shapesOutput {
+		end := len(o.held) - len(p) + last + 1
+		_, err = io.WriteString(o.dest, text.Plain(o.held[:end]))
+		o.held = slices.Delete(o.held, 0, end)
 	}
-	if o.step.shapesOutput {
-		return len(p), nil
-	}
-	_, err := o.held.WriteTo(o.dest)
-	o.held.Reset()
 	return len(p), err
 }
 
 // End writes what was held back. A failed step shows everything.
 func (o *Output) End(failed bool) error {
-	text := o.held.Bytes()
+	shown := []byte(text.Plain(o.held))
 	switch command := o.step.typed.Command; {
 	case failed:
 	case command == "init":
 		return nil
 	case command == "show":
-		return atomicfile.Write(o.step.job.showFile, text, 0o600)
+		return atomicfile.Write(o.step.job.showFile, shown, 0o600)
 	case command == "plan" && !o.step.typed.Bool("json"):
-		text = tidyPlan(text)
+		shown = tidyPlan(shown)
 	}
-	_, _ = o.dest.Write(text) // a closed stdout does not fail a step
+	_, _ = o.dest.Write(shown) // a closed stdout does not fail a step
 	return nil
 }
 
 // tidyPlan drops everything through the last refresh line, unless that is the first line, and moves
 // a resource's diff marker to the margin, where GitHub colours it.
-func tidyPlan(text []byte) []byte {
-	last := bytes.LastIndex(text, []byte("Refreshing state..."))
-	if last >= 0 && bytes.IndexByte(text[:last], '\n') >= 0 {
-		_, text, _ = bytes.Cut(text[last:], []byte("\n"))
+func tidyPlan(plan []byte) []byte {
+	last := bytes.LastIndex(plan, []byte("Refreshing state..."))
+	if last >= 0 && bytes.IndexByte(plan[:last], '\n') >= 0 {
+		_, plan, _ = bytes.Cut(plan[last:], []byte("\n"))
 	}
-	tidy := make([]byte, 0, len(text))
-	for line := range bytes.Lines(text) {
+	tidy := make([]byte, 0, len(plan))
+	for line := range bytes.Lines(plan) {
 		if rest, indented := bytes.CutPrefix(line, []byte("  ")); indented && len(rest) > 0 && bytes.ContainsAny(rest[:1], "+~-") {
 			line = rest
 		}
 		tidy = append(tidy, line...)
 	}
 	return tidy
-}
-
-// escapeState follows ANSI control sequences, which a write may cut anywhere.
-type escapeState int
-
-const (
-	inText escapeState = iota
-	afterEscape
-	inSequence
-)
-
-func (s *escapeState) isText(b byte) bool {
-	switch {
-	case b == 0x1b:
-		*s = afterEscape
-	case *s == inText || b == '\n':
-		*s = inText
-		return true
-	case *s == afterEscape && b == '[':
-		*s = inSequence
-	case *s == afterEscape || b >= '@':
-		*s = inText
-	}
-	return false
 }

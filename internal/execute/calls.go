@@ -4,8 +4,8 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
-	"strings"
 
+	"github.com/tfwrap/tfwrap/internal/terraform"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
 	"github.com/tfwrap/tfwrap/internal/terraform/lockfile"
 	"github.com/tfwrap/tfwrap/internal/terraform/module"
@@ -90,7 +90,8 @@ func withUnused(calls []policy.Call, sources []string) []policy.Call {
 }
 
 func sameProvider(written, full string) bool {
-	return written == strings.TrimPrefix(strings.TrimPrefix(full, "registry.terraform.io/"), "registry.opentofu.org/") || written == full
+	short, _ := terraform.CutPublicRegistry(full)
+	return written == short || written == full
 }
 
 func lockedProviders(dir string) ([]string, error) {

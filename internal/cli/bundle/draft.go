@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/terraform"
 )
 
 // draft is a bug report for the makers of the program at fault, or nil if no program is.
@@ -71,9 +72,9 @@ func section(b *bytes.Buffer, title string, lines ...string) {
 
 // trackerOf knows only the public registries, which publish from GitHub repositories of one name.
 func trackerOf(source string) string {
-	parts := strings.Split(source, "/")
-	if len(parts) != 3 || parts[0] != "registry.terraform.io" && parts[0] != "registry.opentofu.org" {
+	name, isPublic := terraform.CutPublicRegistry(source)
+	if !isPublic {
 		return ""
 	}
-	return fmt.Sprintf("https://github.com/%s/terraform-provider-%s/issues", parts[1], parts[2])
+	return "https://github.com/" + strings.Replace(name, "/", "/terraform-provider-", 1) + "/issues"
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tfwrap/tfwrap/internal/record/journal"
 	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
 
 // Document is a run as JSON: its report, marked if it is not final.
@@ -173,5 +174,5 @@ func Memory(bytes int64) string {
 	if bytes <= 0 {
 		return "unknown"
 	}
-	return fmt.Sprintf("%d MiB", (bytes+1<<19)>>20)
+	return text.MiB(bytes)
 }

@@ -148,6 +148,3 @@ func addressTest(text string) func(span) bool {
 		return i < len(all) && all[i][0] < s.start
 	}
 }
-
-// SecretName is secretname.Is, until its last caller has moved.
-func SecretName(name string) bool { return secretname.Is(name) }

@@ -81,6 +81,7 @@ resource "faulty_thing" "c" { name = "${faulty_thing.b.id}c" }
 }
 
 func TestEachDeathInAnApplyIsToldForWhatItWas(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		cli   testenv.CLI
 		fault faulty.Fault

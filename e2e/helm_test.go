@@ -50,12 +50,22 @@ func wantFoundAtPlanTime(s *testenv.Sandbox, cause report.Cause, parts ...string
 	}
 }
 
-func TestHelmAgainstARealCluster(t *testing.T) {
+// A cluster is expensive to start, so the tests that need one share it.
+func TestAgainstARealCluster(t *testing.T) {
 	t.Parallel()
 	c := cluster.Start(t, cluster.Options{Authenticate: func(token string) (string, error) {
 		caller, err := sts.Verify(token, "prod")
 		return caller.Name, err
 	}})
+	for name, test := range map[string]func(*testing.T, *cluster.Cluster){"helm": testHelm, "secrets": testKubernetesSecrets} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, c)
+		})
+	}
+}
+
+func testHelm(t *testing.T, c *cluster.Cluster) {
 	server := fmt.Sprintf("host = %q\ncluster_ca_certificate = %q\n", c.URL, c.CA)
 	withExec := "kubernetes {\n" + server + "exec {\n" + getToken + "\n}\n}"
 	kubeconfig := fmt.Sprintf(`

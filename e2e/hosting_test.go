@@ -127,6 +127,7 @@ func wantMode(s *testenv.Sandbox, mode report.Mode) report.Report {
 }
 
 func TestHostedEqualsBare(t *testing.T) {
+	t.Parallel()
 	for _, cli := range testenv.CLIs {
 		t.Run(cli.String(), func(t *testing.T) {
 			t.Parallel()

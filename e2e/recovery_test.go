@@ -154,6 +154,7 @@ func TestAPushDropsOnlyWhatItsApplyDeleted(t *testing.T) {
 }
 
 func TestAStateThatWasOnlyPrintedIsRescued(t *testing.T) {
+	t.Parallel()
 	const encryption = `terraform {
   encryption {
     key_provider "pbkdf2" "k" {
@@ -356,6 +357,7 @@ func (h hungApply) applyReport() report.Report {
 }
 
 func TestAKilledApplyLeavesItsOrphansAndItsLockOnRecord(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		cli  testenv.CLI
 		kill func(hungApply)
@@ -421,6 +423,7 @@ func TestOnlyWhatALocalStateLacksIsAnOrphan(t *testing.T) {
 }
 
 func TestAnApplyThatOutlivesTfwrapIsFollowedToItsEnd(t *testing.T) {
+	t.Parallel()
 	t.Run("it passes", func(t *testing.T) {
 		t.Parallel()
 		h := startHungApply(t, testenv.Terraform, true)

@@ -128,6 +128,7 @@ func TestAPlanWithAProgramSurvivesAnotherProvidersFaults(t *testing.T) {
 }
 
 func TestAPlanThatMayHaveLeftItsLockIsNotRetried(t *testing.T) {
+	t.Parallel()
 	for _, cli := range testenv.CLIs {
 		t.Run(cli.String(), func(t *testing.T) {
 			t.Parallel()
@@ -211,6 +212,7 @@ func withOverrideWarning(s *testenv.Sandbox) {
 }
 
 func TestAQuestionAfterAWarningIsSeen(t *testing.T) {
+	t.Parallel()
 	for _, cli := range testenv.CLIs {
 		t.Run(cli.String(), func(t *testing.T) {
 			t.Parallel()
@@ -246,6 +248,7 @@ func TestAQuestionAfterAWarningIsSeen(t *testing.T) {
 }
 
 func TestARetriedPlanPrintsWhatOneGoodPlanDoes(t *testing.T) {
+	t.Parallel()
 	for _, cli := range testenv.CLIs {
 		t.Run(cli.String(), func(t *testing.T) {
 			t.Parallel()

@@ -234,6 +234,7 @@ resource "terraform_data" "x" {
 }
 
 func TestAKilledRunHasStoredNoSecret(t *testing.T) {
+	t.Parallel()
 	for _, command := range [][]string{{"plan"}, {"apply", "-auto-approve"}} {
 		t.Run(command[0], func(t *testing.T) {
 			c := newLeakCheck(t, testenv.Terraform)
@@ -263,6 +264,7 @@ resource "terraform_data" "x" {
 }
 
 func TestAPanicsOwnMessageIsQuotedOnlyIfTheBareCommandPrintsIt(t *testing.T) {
+	t.Parallel()
 	for _, cli := range []testenv.CLI{testenv.Terraform, testenv.Tofu} {
 		t.Run(cli.String(), func(t *testing.T) {
 			c := newLeakCheck(t, cli)
@@ -287,9 +289,8 @@ func TestAPanicsOwnMessageIsQuotedOnlyIfTheBareCommandPrintsIt(t *testing.T) {
 	}
 }
 
-func TestTheKubernetesProvidersLogAndItsToolsWordsAreNeverQuoted(t *testing.T) {
-	t.Parallel()
-	k := cluster.Start(t, cluster.Options{})
+// testKubernetesSecrets checks that neither the provider's log nor its credential tool is quoted.
+func testKubernetesSecrets(t *testing.T, k *cluster.Cluster) {
 	const password = `resource "random_password" "db" { length = 20 }` + "\n"
 	project := func(t *testing.T, login, resources string) (*leakCheck, *faulty.Control) {
 		c := newLeakCheck(t, testenv.Terraform)
@@ -396,6 +397,7 @@ func TestATimeLimitNamesTheProgramAndNotItsArguments(t *testing.T) {
 }
 
 func TestAnApplyKnowsWhatItsSavedPlanMarksSensitive(t *testing.T) {
+	t.Parallel()
 	for _, cli := range []testenv.CLI{testenv.Terraform157, testenv.Terraform, testenv.Tofu} {
 		t.Run(cli.String(), func(t *testing.T) {
 			c := newLeakCheck(t, cli)
@@ -467,6 +469,7 @@ func TestCredentialsThatOnlyInitWasGivenAreNotQuoted(t *testing.T) {
 
 // Each run has an error that holds a secret of each origin, and a provider that has logged another.
 func TestNoOriginLeaksUnderAnyEnding(t *testing.T) {
+	t.Parallel()
 	const configuration = faulty.Require + readsOtherState + `
 variable "declared" { sensitive = true }
 variable "db_password" {}

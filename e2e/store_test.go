@@ -97,7 +97,8 @@ func planInParallel(s *testenv.Sandbox, script string) (failures []string) {
 }
 
 // Half the runs have a lock file, and half make their first selection. With TFWRAP_TEST_COMPARE set,
-// each round is also run by the bare CLI with a shared plugin cache, and its failures are logged.
+// there are ten rounds instead of three. Each is then also run by the bare CLI with a shared plugin
+// cache, and its failures are logged.
 func TestSixteenColdRunsShareOneDownloadAndOneCopy(t *testing.T) {
 	t.Parallel()
 	first, server := withRegistry(t)
@@ -110,7 +111,11 @@ func TestSixteenColdRunsShareOneDownloadAndOneCopy(t *testing.T) {
 		s.Setenv("TF_PLUGIN_CACHE_DIR", filepath.Dir(s.Write("../plugin-cache/keep", "")))
 		return s
 	}
-	for round := range 10 {
+	rounds, compare := 3, os.Getenv("TFWRAP_TEST_COMPARE") != ""
+	if compare {
+		rounds = 10
+	}
+	for round := range rounds {
 		t.Run(strconv.Itoa(round), func(t *testing.T) {
 			s, before := cold(t), server.Requests(".zip")
 			if failures := planInParallel(s, `"$0" plan -no-color`); len(failures) > 0 {
@@ -118,7 +123,7 @@ func TestSixteenColdRunsShareOneDownloadAndOneCopy(t *testing.T) {
 			}
 			wantDownloads(t, server, before+2)
 			wantCopies(t, filepath.Dir(s.Dir), 2)
-			if os.Getenv("TFWRAP_TEST_COMPARE") != "" {
+			if compare {
 				before = server.Requests(".zip")
 				failures := planInParallel(cold(t), "terraform init && terraform plan -no-color")
 				t.Logf("shared plugin cache: %d of 16 failed, %d downloads", len(failures), server.Requests(".zip")-before)

@@ -172,7 +172,7 @@ func (s *soak) applyAgain(runs []*run) {
 
 // settles waits for the sidecar until nothing is amiss.
 func (s *soak) settles(amiss func() []string) {
-	for deadline := time.Now().Add(time.Minute); len(amiss()) > 0; time.Sleep(50 * time.Millisecond) {
+	for deadline := time.Now().Add(testenv.Patience); len(amiss()) > 0; time.Sleep(50 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			s.T.Error(strings.Join(amiss(), "\n"))
 			return

@@ -40,10 +40,14 @@ func Lacks(t testing.TB, text string, parts ...string) {
 	}
 }
 
-// Eventually waits until done is true. Its limit is there to end a hang, not to time anything.
+// Patience is how long a test waits for anything. It is there to end a hang, and is long enough for a
+// loaded machine.
+const Patience = 5 * time.Minute
+
+// Eventually waits until done is true, for as long as Patience.
 func Eventually(t testing.TB, what string, done func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(2 * time.Minute); !done(); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(Patience); !done(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting for %s", what)
 		}

@@ -93,3 +93,22 @@ func TestARunWithItsOwnDataDirectoryWaitsForNoOther(t *testing.T) {
 	asking.Wait().Want(0)
 	wantOwnStates(t, s)
 }
+
+func TestDirectoriesThatShareADataDirectoryKeepTheirBackends(t *testing.T) {
+	t.Parallel()
+	s := testenv.New(t, testenv.Terraform)
+	twoEnvironments(s)
+	s.Write("other/main.tf", s.Read("main.tf"))
+	s.Write("other/prod.hcl", `path = "`+s.Path("prod.tfstate")+`"`)
+	s.Setenv("TF_DATA_DIR", s.Path("../data"))
+	inEnvironment(s, "staging", "-reconfigure")
+	asking := testenv.StartOnTerminal(t, s.Command(testenv.Tfwrap(t), "apply"), 100)
+	asking.Await("Enter a value:")
+	inEnvironment(s, "prod", "-reconfigure")
+	second := testenv.StartOnTerminal(t, s.Command(testenv.Tfwrap(t), "-chdir=other", "apply", "-auto-approve"), 200)
+	second.Await("waiting for another run")
+	asking.Type("yes\n")
+	asking.Wait().Want(0)
+	second.Wait().Want(0)
+	wantOwnStates(t, s)
+}

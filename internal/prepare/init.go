@@ -146,7 +146,7 @@ func (i Initialiser) initIfNeeded(ctx context.Context, p Initialised, backendCho
 		p.BackendLock = lockBackend(filelock.Acquire)
 		defer p.BackendLock.Downgrade()
 	}
-	defer p.lock(ctx, filelock.Acquire, "init", p.Dir, i.Progress).Release()
+	defer p.lock(ctx, filelock.Acquire, "init "+physical(p.Dir), p.Dir, i.Progress).Release()
 	p.Project = p.Reloaded() // the run that held a lock may have done the work
 	if init, err = needed(p.Project, backendChosen); err == nil {
 		p.Ready, err = i.runInit(ctx, p.Ready, init)

@@ -108,12 +108,12 @@ func (r *Runner) TakeTurn(ctx context.Context, dir string, progress func(string)
 	if r.Job == nil {
 		return nil
 	}
-	return r.lock(ctx, filelock.Acquire, "turn", dir, progress)
+	return r.lock(ctx, filelock.Acquire, "turn "+physical(dir), dir, progress)
 }
 
-// lock waits for a lock on a directory, by whichever link it was entered. Where there can be none, the run does without.
-func (r *Runner) lock(ctx context.Context, take lockFunc, purpose, dir string, progress func(string)) *filelock.Lock {
-	lock, _ := take(ctx, r.Home.Locks(), purpose+" "+physical(dir), func() { progress("waiting for another run in " + dir) })
+// lock waits for the named lock, on behalf of a run in dir. Where there can be none, the run does without.
+func (r *Runner) lock(ctx context.Context, take lockFunc, name, dir string, progress func(string)) *filelock.Lock {
+	lock, _ := take(ctx, r.Home.Locks(), name, func() { progress("waiting for another run in " + dir) })
 	return lock
 }
 

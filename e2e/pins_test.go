@@ -91,7 +91,7 @@ func TestATamperedCLIStopsTheRun(t *testing.T) {
 
 func TestAtlantisChoosesAmongTheCLIsOnPath(t *testing.T) {
 	t.Parallel()
-	s := inRunStep(t, "default")
+	s := inRunStep(t)
 	site := withReleaseSite(s, "")
 	testenv.Must(t, os.Symlink(testenv.Terraform157.Path(t), filepath.Join(s.Bin, "terraform1.5.7")))
 	s.Setenv("ATLANTIS_TERRAFORM_VERSION", "1.5.7")
@@ -165,7 +165,7 @@ echo "{\"read\": \"$(cat "$AWS_CONFIG_FILE" "${KUBECONFIG%:*}" "${KUBECONFIG#*:}
 	})
 	t.Run("under Atlantis", func(t *testing.T) {
 		t.Parallel()
-		s := inRunStep(t, "default", testenv.External)
+		s := inRunStep(t, testenv.External)
 		arrange(s, ".", "..")
 		testenv.Contains(t, runStep(s, 0, "plan", "-no-color"), want)
 	})

@@ -50,7 +50,7 @@ func useRemoteBackend(s *testenv.Sandbox) {
 
 func TestRemoteOperationsAreRefusedInAStepAndLeftToAtlantisInAShim(t *testing.T) {
 	t.Parallel()
-	s := inRunStep(t, "default")
+	s := inRunStep(t)
 	useRemoteBackend(s)
 	testenv.Contains(t, runStep(s, 1, "plan"), "this workspace uses remote operations", "tfwrap shim")
 	if r := s.Report(); r.Mode != report.Direct {

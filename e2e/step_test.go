@@ -8,10 +8,10 @@ import (
 	"github.com/tfwrap/tfwrap/internal/test/testenv"
 )
 
-// inRunStep gives a sandbox the directory and the variables of a run step in a workspace. It covers
+// inRunStep gives a sandbox the directory and the variables of a run step. It covers
 // what the oldest Atlantis, which the server's test uses, does not have.
-func inRunStep(t *testing.T, workspace string, providers ...testenv.Provider) *testenv.Sandbox {
-	return asStep(testenv.New(t, testenv.Terraform, providers...), workspace)
+func inRunStep(t *testing.T, providers ...testenv.Provider) *testenv.Sandbox {
+	return asStep(testenv.New(t, testenv.Terraform, providers...), "default")
 }
 
 func asStep(s *testenv.Sandbox, workspace string) *testenv.Sandbox {
@@ -49,7 +49,7 @@ func runStep(s *testenv.Sandbox, code int, args ...string) string {
 
 func TestTwoStepsInOneDirectoryTakeTurns(t *testing.T) {
 	t.Parallel()
-	s := inRunStep(t, "default")
+	s := inRunStep(t)
 	provider := faulty.Use(s)
 	s.Write("main.tf", faulty.Require+`data "faulty_echo" "x" { name = "x" }`)
 	provider.Always("Read x", faulty.Hang)

@@ -81,7 +81,7 @@ func (r *run) initFromStore(ctx context.Context, p prepare.Project, c execute.Co
 		limited, cancel = context.WithDeadline(ctx, c.Deadline)
 		defer cancel()
 	}
-	_, storeErr := installer.Init(limited, project, func(env environ.Env) int {
+	storeErr := installer.Init(limited, project, func(env environ.Env) int {
 		c.Env = env
 		if res, err = attempt(ctx, c); err != nil {
 			return 1
@@ -148,7 +148,7 @@ func (o *observer) Explain(ctx context.Context, a outcome.Attempt) (why outcome.
 	explained := o.guard(func() {
 		why = o.explain(ctx, in)
 		if !a.Failed && a.Mode == report.Hosted && a.Inv.Has(args.Previews) {
-			why.Findings = append(why.Findings, preflight.Recheck(ctx, p.Preflight(), explain.Configured(a), o.record.Findings)...)
+			why.Findings = append(why.Findings, preflight.Recheck(ctx, p.Preflight(), a.Configured, o.record.Findings)...)
 		}
 	})
 	if !explained && a.Failed {

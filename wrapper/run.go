@@ -77,7 +77,7 @@ func newRun(options Options, parse func([]string, environ.Env) args.Invocation) 
 		r.journal = journal.Open(r.Home.Journal(), r.Home.Recovery())
 	}
 	var pull report.PullRequest
-	pull, r.noTarget = delivery.Target(env, dir)
+	pull, r.noTarget = delivery.Target(env, r.Job, dir)
 	r.record = record.New(env, r.typed, r.Identify(dir), pull, r.journal)
 	return r
 }
@@ -196,7 +196,7 @@ func (r *run) execute(ctx context.Context, p prepare.Initialised) error {
 	for i, f := range res.Findings {
 		switch {
 		case f.Cause == report.CoreVersion && i == 0 && p.CLI.Note != "":
-			res.Findings[i].Evidence = append(f.Evidence, "tfwrap could not install a better one: "+p.CLI.Note)
+			res.Findings[i].Evidence = append(res.Findings[i].Evidence, "tfwrap could not install a better one: "+p.CLI.Note)
 		case f.Cause == report.InitRequired && p.Advice != nil:
 			res.Findings[i] = diagnose.OwnFailure(p.Advice)
 		}

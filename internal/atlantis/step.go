@@ -13,6 +13,7 @@ import (
 
 	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/sys/files"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
 )
 
@@ -103,7 +104,7 @@ func (s *Step) planOptions(comment []string) []string {
 	}
 	options = append(options, comment...)
 	envFile := filepath.Join(s.dir, "env", s.job.Workspace+".tfvars")
-	if _, err := os.Stat(envFile); err == nil {
+	if files.Exists(envFile) {
 		options = append(options, "-var-file", envFile)
 	}
 	return options
@@ -149,7 +150,7 @@ func (s *Step) RemoveOldPlan() error {
 	if !s.typed.Has(args.Previews) {
 		return nil
 	}
-	return remove(s.job.planFile)
+	return files.Remove(s.job.planFile)
 }
 
 // BeforeInit removes a lock file that is not committed, as the built-in init does. It reports whether
@@ -159,7 +160,7 @@ func (s *Step) BeforeInit(env environ.Env) (upgrade bool, err error) {
 	if _, err := os.Lstat(lockFile); err == nil && !s.untracked(env, lockFileName) {
 		return false, nil
 	}
-	return true, remove(lockFile)
+	return true, files.Remove(lockFile)
 }
 
 // untracked is false where git cannot tell, so that a lock file is never removed on a guess.
@@ -178,14 +179,7 @@ func (s *Step) untracked(env environ.Env, name string) bool {
 // request's next apply.
 func (s *Step) Succeeded() error {
 	if s.usesUpPlan {
-		return remove(s.job.planFile)
-	}
-	return nil
-}
-
-func remove(path string) error {
-	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
+		return files.Remove(s.job.planFile)
 	}
 	return nil
 }

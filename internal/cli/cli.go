@@ -17,6 +17,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/record/redact"
 	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/sys/files"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
 )
 
@@ -104,8 +105,5 @@ func (a *app) dir() string { return args.Resolve(a.cwd, a.chdir) }
 // self returns this binary, or "" on a system that does not tell.
 func self() string {
 	path, _ := os.Executable()
-	if physical, err := filepath.EvalSymlinks(path); err == nil {
-		return physical
-	}
-	return path
+	return files.Physical(path)
 }

@@ -3,7 +3,6 @@ package config
 import (
 	"encoding/hex"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -12,9 +11,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	tfaddr "github.com/hashicorp/terraform-registry-address"
 )
-
-// Platform is this machine, as Terraform names it.
-const Platform = runtime.GOOS + "_" + runtime.GOARCH
 
 // Platforms lists those for which Terraform is published, and so those that a checksum may be for.
 func Platforms() []string {

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/tfwrap/tfwrap/internal/sys/files"
 )
 
 // terragruntCache is the directory of a Terragrunt unit in which Terraform runs.
@@ -14,8 +16,8 @@ const terragruntCache = ".terragrunt-cache"
 // symbolic link, the repository in which it really lies comes before the one that holds the link.
 // The top is spelled as an ancestor of dir if it is one.
 func RepoRoot(dir string) string {
-	typed, actual := nearestRepo(dir), nearestRepo(physical(dir))
-	if actual == "" || typed != "" && physical(typed) == actual {
+	typed, actual := nearestRepo(dir), nearestRepo(files.Physical(dir))
+	if actual == "" || typed != "" && files.Physical(typed) == actual {
 		return typed
 	}
 	return actual
@@ -35,29 +37,22 @@ func isRepoRoot(dir string) bool {
 	return err == nil
 }
 
-func physical(dir string) string {
-	if path, err := filepath.EvalSymlinks(dir); err == nil {
-		return path
-	}
-	return dir
-}
-
 // SearchDirs returns the directories whose files apply to dir, the nearest first: itself, then its
 // parents up to root. A directory that is reached through a symbolic link has two lines of parents.
 // Its real ones come first, then those of the link, then those that both share. Where only one of
 // the lines lies in a repository, the other does not count.
 func SearchDirs(dir, root string) []string {
 	typed, typedInRepo := ancestors(dir, root)
-	if physical(dir) == dir {
+	if files.Physical(dir) == dir {
 		return typed
 	}
-	actual, actualInRepo := ancestors(physical(dir), root)
+	actual, actualInRepo := ancestors(files.Physical(dir), root)
 	if typedInRepo && !actualInRepo {
 		return typed
 	}
 	var own, ofLink, shared []string
 	for _, parent := range typed[1:] {
-		if slices.Contains(actual[1:], physical(parent)) {
+		if slices.Contains(actual[1:], files.Physical(parent)) {
 			shared = append(shared, parent)
 		} else if typedInRepo == actualInRepo {
 			ofLink = append(ofLink, parent)
@@ -65,7 +60,7 @@ func SearchDirs(dir, root string) []string {
 	}
 	// The shared ones keep their typed spelling, unless a real parent lies above them.
 	for _, parent := range actual[1:] {
-		i := slices.IndexFunc(shared, func(path string) bool { return physical(path) == parent })
+		i := slices.IndexFunc(shared, func(path string) bool { return files.Physical(path) == parent })
 		if i >= 0 {
 			own, ofLink, parent = append(own, ofLink...), nil, shared[i]
 		}
@@ -135,7 +130,7 @@ func isPartOfOuter(top string) bool {
 func PathInRepo(root, dir string) string {
 	relative, _ := filepath.Rel(root, dir)
 	if !filepath.IsLocal(relative) {
-		relative, _ = filepath.Rel(physical(root), physical(dir))
+		relative, _ = filepath.Rel(files.Physical(root), files.Physical(dir))
 	}
 	return relative
 }

@@ -75,10 +75,7 @@ func (x *Executor) attempt(ctx context.Context, c Command) (Result, error) {
 	Guard(x.Notes, func() {
 		if e.host != nil {
 			e.host.Close(res.Failed)
-			res.doubt, res.Secrets = e.host.Doubt(), e.host.Secrets()
-			for _, block := range e.host.Configured() {
-				res.Configured = append(res.Configured, outcome.Configured(block))
-			}
+			res.doubt, res.Secrets, res.Configured = e.host.Doubt(), e.host.Secrets(), e.host.Configured()
 		}
 		res.Outcome = e.watcher.Finish()
 	})
@@ -139,10 +136,8 @@ func (e *execution) supervise(ctx context.Context, pid int, ended <-chan struct{
 	cli, _ := proc.Identify(pid)
 	tell := func() {
 		now := e.watcher.Snapshot()
-		progress(journal.Progress{
-			Phase: e.c.Inv.Command, InFlight: now.InFlight, Creating: now.Creating, RSSBytes: now.RSSBytes, LimitBytes: now.LimitBytes,
-			Terraform: cli, Processes: now.Processes, SocketDir: proc.SocketDir(e.Env),
-		})
+		now.Phase, now.Terraform, now.SocketDir = e.c.Inv.Command, cli, proc.SocketDir(e.Env)
+		progress(now)
 	}
 	tell()
 	ticker := time.NewTicker(recordEvery)

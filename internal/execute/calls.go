@@ -1,8 +1,6 @@
 package execute
 
 import (
-	"errors"
-	"io/fs"
 	"slices"
 
 	"github.com/tfwrap/tfwrap/internal/terraform"
@@ -96,14 +94,9 @@ func sameProvider(written, full string) bool {
 
 func lockedProviders(dir string) ([]string, error) {
 	file, err := lockfile.Read(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
 	var sources []string
 	for _, provider := range file.Providers {
 		sources = append(sources, provider.Source)
 	}
-	return sources, nil
+	return sources, err
 }

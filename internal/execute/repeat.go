@@ -156,7 +156,7 @@ func (rs *repeats) awaitPrograms(ctx context.Context, c Command, res Result) boo
 	if !slices.ContainsFunc(rs.calls(c, res), func(call policy.Call) bool { return !call.Harmless() }) {
 		return true
 	}
-	return rs.mark.Outwait(providerhost.ProgramLimit, func() bool { return ctx.Err() != nil || c.overdue(0) })
+	return rs.mark.Await(providerhost.ProgramLimit, func() bool { return ctx.Err() != nil || c.overdue(0) })
 }
 
 // overdue reports whether the operator's time limit will have ended after so long.

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/sys/files"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
 	"github.com/tfwrap/tfwrap/internal/terraform/datadir"
 )
@@ -33,8 +34,7 @@ func repeatableCommand(inv args.Invocation, dir string) bool {
 	}
 	return !slices.ContainsFunc(inv.Flags, func(flag args.Flag) bool {
 		if flag.Name == "target-file" || flag.Name == "exclude-file" {
-			info, err := os.Stat(args.Resolve(dir, flag.Value))
-			return err != nil || !info.Mode().IsRegular()
+			return !files.IsRegular(args.Resolve(dir, flag.Value))
 		}
 		return !slices.Contains(repeatableFlags[inv.Command], flag.Name) && !slices.Contains(commonFlags, flag.Name)
 	})

@@ -18,6 +18,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/record/outcome"
 	"github.com/tfwrap/tfwrap/internal/record/redact"
 	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 	"github.com/tfwrap/tfwrap/internal/terraform"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
 	"github.com/tfwrap/tfwrap/internal/terraform/module"
@@ -71,11 +72,10 @@ func Explain(ctx context.Context, in Input) outcome.Explanation {
 		fromOutput = diagnose.Findings(in.Output.scanners...)
 	}
 	deaths := crash.Explain(context.WithoutCancel(ctx), crash.Input{
-		Outcome: in.Outcome, Signal: in.Signal, Code: in.Code, Interrupted: in.Received != nil || in.TimedOut, Failed: in.Failed,
-		Inv: in.Inv, CLI: in.CLI, Env: in.Env, Cwd: in.Cwd, Dir: in.Dir, Policy: in.Policy, FromOutput: fromOutput,
+		Attempt: in.Attempt, CLI: in.CLI, Cwd: in.Cwd, Dir: in.Dir, Policy: in.Policy, FromOutput: fromOutput,
 		Conceal: func(text string) string { return in.Redactor.Doubtful(text, doubt) },
 	})
-	why := outcome.Explanation{Findings: deaths.Findings, MaybeOrphaned: deaths.MaybeOrphaned, Apply: deaths.Apply}
+	why := deaths.Explanation
 	if !in.Failed {
 		return why
 	}
@@ -95,17 +95,9 @@ func Explain(ctx context.Context, in Input) outcome.Explanation {
 			})
 		}
 	default:
-		why.Findings = probe.AfterFailure(ctx, probe.Input{Module: in.Module, Env: in.Env, Dir: in.Dir, Configured: Configured(in.Attempt)}, why.Findings)
+		why.Findings = probe.AfterFailure(ctx, probe.Input{Module: in.Module, Env: in.Env, Dir: in.Dir, Configured: in.Configured}, why.Findings)
 	}
 	return why
-}
-
-// Configured returns the provider blocks of a hosted attempt.
-func Configured(a outcome.Attempt) (configured []probe.Configured) {
-	for _, c := range a.Configured {
-		configured = append(configured, probe.Configured(c))
-	}
-	return configured
 }
 
 // doubt says how far the output may hold secrets that the redactor does not know.
@@ -132,7 +124,7 @@ func TimedOut(command string, p policy.Policy, waiting string) report.Finding {
 	return report.Finding{
 		Cause: report.Timeout, Severity: report.Error, Rule: "time-limit",
 		Summary:  fmt.Sprintf("%s was interrupted at its time limit of %s", command, p.TimeLimits[command]),
-		Evidence: nonEmpty(waiting),
+		Evidence: text.NonEmpty(waiting),
 		Fix:      "Look at what it was waiting for. If it only needs more time, raise the limit in the operator's policy.",
 	}
 }
@@ -142,7 +134,7 @@ func Interrupted(signal os.Signal, waiting string) report.Finding {
 	number, _ := signal.(syscall.Signal)
 	return report.Finding{
 		Cause: report.ProcessKilled, Severity: report.Error, Rule: "interrupted",
-		Summary: "the run was interrupted by " + unix.SignalName(number), Evidence: nonEmpty(waiting),
+		Summary: "the run was interrupted by " + unix.SignalName(number), Evidence: text.NonEmpty(waiting),
 	}
 }
 
@@ -161,11 +153,4 @@ func Unexplained(in Input) []report.Finding {
 		Cause: report.Unknown, Severity: report.Error,
 		Summary: fmt.Sprintf("%s exited with code %d and printed no error that tfwrap recognises", name, in.Code),
 	}}
-}
-
-func nonEmpty(text string) []string {
-	if text == "" {
-		return nil
-	}
-	return []string{text}
 }

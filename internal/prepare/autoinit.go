@@ -119,8 +119,8 @@ func initArgs(p Project, options ...string) []string {
 		args = append(args, "-no-color")
 	}
 	// From these releases on, variables can choose a module or a backend.
-	if p.CLI.Name == terraform.Tofu && p.CLI.AtLeast("1.8.0") || p.CLI.Name == terraform.Terraform && p.CLI.AtLeast("1.15.0") {
-		args = append(args, variableOptions(p)...)
+	if p.CLI.EvaluatesBackend() || p.CLI.Name == terraform.Terraform && p.CLI.AtLeast("1.15.0") {
+		args = append(args, p.Inv.Variables(p.Dir)...)
 	}
 	return args
 }
@@ -129,20 +129,8 @@ func initArgs(p Project, options ...string) []string {
 // them, so they need the command's variables. Terraform's take none.
 func workspaceArgs(p Project, subcommand, name string) []string {
 	args := []string{"workspace", subcommand}
-	if p.CLI.Name == terraform.Tofu && p.CLI.AtLeast("1.8.0") {
-		args = append(args, variableOptions(p)...)
+	if p.CLI.EvaluatesBackend() {
+		args = append(args, p.Inv.Variables(p.Dir)...)
 	}
 	return append(args, name)
-}
-
-// variableOptions returns the command's -var and -var-file options, but for files that can be read only once.
-func variableOptions(p Project) []string {
-	var options []string
-	oneShot := p.Inv.OneShotFiles(p.Dir)
-	for _, flag := range p.Inv.Flags {
-		if flag.Name == "var" || flag.Name == "var-file" && !slices.Contains(oneShot, flag.Value) {
-			options = append(options, "-"+flag.Name+"="+flag.Value)
-		}
-	}
-	return options
 }

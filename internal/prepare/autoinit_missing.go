@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/tfwrap/tfwrap/internal/sys/files"
 	"github.com/tfwrap/tfwrap/internal/terraform"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
 	"github.com/tfwrap/tfwrap/internal/terraform/cliconfig"
@@ -63,7 +64,7 @@ func missingProvider(p Project) string {
 		return "" // Terraform will say what is wrong with the lock file
 	}
 	absent := uninstalled(locked)
-	if p.Module.Doubt != "" && len(locked) == 0 && !readsFile(p) && !fileExists(p.DataDir) {
+	if p.Module.Doubt != "" && len(locked) == 0 && !readsFile(p) && !files.Exists(p.DataDir) {
 		return "the directory was never initialised, and tfwrap cannot tell what it needs: " + p.Module.Doubt
 	}
 	for _, required := range p.Module.Providers {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tfwrap/tfwrap/internal/atlantis"
 	"github.com/tfwrap/tfwrap/internal/sys/atomicfile"
+	"github.com/tfwrap/tfwrap/internal/sys/files"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
 	"github.com/tfwrap/tfwrap/internal/terraform/datadir"
 )
@@ -124,8 +125,7 @@ func stampPath(dataDir, name string) string {
 }
 
 func readStamp(dataDir, name string) (s stamp) {
-	data, _ := os.ReadFile(stampPath(dataDir, name))
-	if json.Unmarshal(data, &s) != nil {
+	if files.ReadJSON(stampPath(dataDir, name), &s) != nil {
 		return stamp{}
 	}
 	return s
@@ -134,9 +134,7 @@ func readStamp(dataDir, name string) (s stamp) {
 // writeStamp makes no data directory where init made none: such an init had nothing to decide.
 func writeStamp(dataDir, name string, s stamp) {
 	path := stampPath(dataDir, name)
-	data, _ := json.Marshal(s) // strings cannot fail
-	_ = os.Mkdir(filepath.Dir(path), 0o755)
-	if atomicfile.Write(path, data, 0o644) != nil {
+	if files.Exists(dataDir) && atomicfile.WriteJSON(atomicfile.Write, path, s, 0o644) != nil {
 		_ = os.Remove(path)
 	}
 }

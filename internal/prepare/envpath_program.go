@@ -2,12 +2,12 @@ package prepare
 
 import (
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/sys/files"
 )
 
 // typedVariable tells the runs beneath a program what each path was before it became absolute, as
@@ -30,7 +30,7 @@ func programEnv(typed, absolute environ.Env) environ.Env {
 			if item == after[i] || strings.HasPrefix(item, "~") {
 				continue
 			}
-			if fileExists(after[i]) {
+			if files.Exists(after[i]) {
 				record[name][after[i]] = item
 			} else {
 				after[i] = item
@@ -58,16 +58,11 @@ func reconsider(env environ.Env, places searchDirs) environ.Env {
 		}
 		items := filepath.SplitList(env.Get(name))
 		for i, item := range items {
-			if typed, ok := paths[item]; ok && fileExists(join(dir, typed)) {
+			if typed, ok := paths[item]; ok && files.Exists(join(dir, typed)) {
 				items[i] = join(dir, typed)
 				env = env.With(name, strings.Join(items, string(filepath.ListSeparator)))
 			}
 		}
 	}
 	return env
-}
-
-func fileExists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

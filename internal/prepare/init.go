@@ -7,6 +7,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/atlantis"
 	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/internal/sys/filelock"
+	"github.com/tfwrap/tfwrap/internal/sys/files"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
 	"github.com/tfwrap/tfwrap/internal/terraform/datadir"
 )
@@ -131,7 +132,7 @@ func (i Initialiser) initIfNeeded(ctx context.Context, p Initialised, backendCho
 	// another relies on it. Under Atlantis they take turns anyway.
 	guarded := p.Job == nil && !i.Nested && asksForBackend(p.Project)
 	lockBackend := func(take lockFunc) *filelock.Lock {
-		return p.lock(ctx, take, "backend "+datadir.Locate(physical(p.Dir), p.Env), p.Dir, i.Progress)
+		return p.lock(ctx, take, "backend "+datadir.Locate(files.Physical(p.Dir), p.Env), p.Dir, i.Progress)
 	}
 	if guarded {
 		p.BackendLock = lockBackend(filelock.Share)
@@ -146,7 +147,7 @@ func (i Initialiser) initIfNeeded(ctx context.Context, p Initialised, backendCho
 		p.BackendLock = lockBackend(filelock.Acquire)
 		defer p.BackendLock.Downgrade()
 	}
-	defer p.lock(ctx, filelock.Acquire, "init "+physical(p.Dir), p.Dir, i.Progress).Release()
+	defer p.lock(ctx, filelock.Acquire, "init "+files.Physical(p.Dir), p.Dir, i.Progress).Release()
 	p.Project = p.Reloaded() // the run that held a lock may have done the work
 	if init, err = needed(p.Project, backendChosen); err == nil {
 		p.Ready, err = i.runInit(ctx, p.Ready, init)

@@ -125,7 +125,7 @@ func (p Project) WithTools(ctx context.Context) (Ready, error) {
 func (p Project) CheckProviders() error {
 	lock, _ := lockfile.Read(p.Dir) // Terraform says what is wrong with a bad one, and runs nothing
 	if p.Inv.Has(args.Installs) && p.Inv.Bool("upgrade") {
-		lock = nil // an upgrade is the way out of a denied version, and its new choice is checked as it is made
+		lock = &lockfile.File{} // an upgrade is the way out of a denied version, and its new choice is checked as it is made
 	}
 	for _, required := range p.Module.Providers {
 		source := required.Address(p.CLI.DefaultRegistry())
@@ -134,9 +134,6 @@ func (p Project) CheckProviders() error {
 				return err
 			}
 		}
-	}
-	if lock == nil {
-		return nil
 	}
 	for _, locked := range lock.Providers {
 		if err := config.Refusal(p.Operator.Policy.MayUseProvider(locked.Source, locked.Version)); err != nil {

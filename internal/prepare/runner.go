@@ -3,10 +3,8 @@
 package prepare
 
 import (
-	"cmp"
 	"context"
 	"io"
-	"path/filepath"
 	"strings"
 
 	"github.com/tfwrap/tfwrap/internal/atlantis"
@@ -16,6 +14,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/internal/sys/environ"
 	"github.com/tfwrap/tfwrap/internal/sys/filelock"
+	"github.com/tfwrap/tfwrap/internal/sys/files"
 	"github.com/tfwrap/tfwrap/internal/terraform/datadir"
 )
 
@@ -108,7 +107,7 @@ func (r *Runner) TakeTurn(ctx context.Context, dir string, progress func(string)
 	if r.Job == nil {
 		return nil
 	}
-	return r.lock(ctx, filelock.Acquire, "turn "+physical(dir), dir, progress)
+	return r.lock(ctx, filelock.Acquire, "turn "+files.Physical(dir), dir, progress)
 }
 
 // lock waits for the named lock, on behalf of a run in dir. Where there can be none, the run does without.
@@ -118,8 +117,3 @@ func (r *Runner) lock(ctx context.Context, take lockFunc, name, dir string, prog
 }
 
 type lockFunc func(ctx context.Context, locksDir, name string, waiting func()) (*filelock.Lock, error)
-
-func physical(dir string) string {
-	resolved, _ := filepath.EvalSymlinks(dir)
-	return cmp.Or(resolved, dir)
-}

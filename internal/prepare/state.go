@@ -1,13 +1,13 @@
 package prepare
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/tfwrap/tfwrap/internal/record/recovery"
 	"github.com/tfwrap/tfwrap/internal/record/redact"
 	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/files"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
 	"github.com/tfwrap/tfwrap/internal/terraform/tfstate"
 )
@@ -16,7 +16,7 @@ import (
 func (p Project) State(inv args.Invocation) tfstate.Backend {
 	project := tfstate.Project{
 		CLI: p.CLI.Path, Env: p.Env, Cwd: p.Cwd, Inv: inv, Block: p.Module.Backend, Unit: p.Module.Empty && p.IsUnit(), TempDir: p.RunDir,
-		TakesVariables: tfstate.TakesVariables(p.CLI.Name, p.CLI.Version),
+		TakesVariables: p.CLI.EvaluatesBackend(),
 		Root:           p.RepoRoot(tfstate.Unit(p.Dir)), Repo: p.Env.Get("GITHUB_REPOSITORY"),
 	}
 	if p.Job != nil {
@@ -32,10 +32,7 @@ func (p Project) State(inv args.Invocation) tfstate.Backend {
 }
 
 // IsUnit reports whether the directory is a Terragrunt unit.
-func (p Directory) IsUnit() bool {
-	_, err := os.Stat(filepath.Join(p.Dir, "terragrunt.hcl"))
-	return err == nil
-}
+func (p Directory) IsUnit() bool { return files.Exists(filepath.Join(p.Dir, "terragrunt.hcl")) }
 
 // StateCommand describes the project to package recovery, for a command of tfwrap's own.
 func (p Project) StateCommand(inv args.Invocation) recovery.Command {

@@ -18,3 +18,7 @@ func (c CLI) TooNew() bool {
 
 // UnknownVersion is the Version of a program that did not tell its own.
 func UnknownVersion() *version.Version { return version.Must(version.NewVersion("0.0.0")) }
+
+// EvaluatesBackend reports whether variables may choose the backend or the state's keys, so that the
+// CLI's workspace and state commands take them. A CLI that has not been chosen yet does not.
+func (c CLI) EvaluatesBackend() bool { return c.Name == Tofu && c.AtLeast("1.8.0") }

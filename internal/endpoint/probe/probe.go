@@ -9,8 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/zclconf/go-cty/cty"
-
+	"github.com/tfwrap/tfwrap/internal/record/outcome"
 	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/internal/sys/environ"
 	"github.com/tfwrap/tfwrap/internal/terraform/module"
@@ -63,18 +62,12 @@ func Run(ctx context.Context, endpoints []Endpoint, env environ.Env, patience Pa
 	return results
 }
 
-// Configured is a provider configuration as Terraform evaluated it.
-type Configured struct {
-	Source string
-	Value  cty.Value
-}
-
 // Input says where endpoints are looked for.
 type Input struct {
 	Module     *module.Module
 	Env        environ.Env
 	Dir        string
-	Configured []Configured
+	Configured []outcome.Configured
 }
 
 // blocks takes Terraform's word for a provider's configuration where there is one.

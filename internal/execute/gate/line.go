@@ -1,10 +1,8 @@
 package gate
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
@@ -39,15 +37,9 @@ const prompt = "Enter a value:"
 
 var (
 	// timing is the part of a progress line that differs between attempts.
-	timing = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(` after \d+[0-9hms]*|"@timestamp":"[^"]*"|"elapsed_seconds":\d+`)
-	})
-	resourceStep = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[^\s│]+\.\S.*: (?:Read|Refreshing|Preparing import|Open|Renew|Clos|Still )`)
-	})
-	aboutLock = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)state lock|unlock|lock(?:ing)? (?:\w+ ){0,2}state|lock (?:id|info)`)
-	})
+	timing       = text.Pattern(` after \d+[0-9hms]*|"@timestamp":"[^"]*"|"elapsed_seconds":\d+`)
+	resourceStep = text.Pattern(`^[^\s│]+\.\S.*: (?:Read|Refreshing|Preparing import|Open|Renew|Clos|Still )`)
+	aboutLock    = text.Pattern(`(?i)state lock|unlock|lock(?:ing)? (?:\w+ ){0,2}state|lock (?:id|info)`)
 )
 
 // starts gives the kind of a line of text by how it begins, less the name of the CLI.

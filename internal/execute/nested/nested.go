@@ -13,6 +13,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/internal/sys/atomicfile"
 	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/sys/files"
 )
 
 const (
@@ -56,7 +57,7 @@ func (o Outer) HandOver(final redact.Report) error {
 func Collect(runDir string) []report.Report {
 	var reports []report.Report
 	for _, path := range handedIn(runDir) {
-		if r, ok := read(path); ok {
+		if r := (report.Report{}); files.ReadJSON(path, &r) == nil {
 			reports = append(reports, r)
 		}
 		_ = os.Remove(path)
@@ -67,8 +68,8 @@ func Collect(runDir string) []report.Report {
 // AnyFailed reports whether an inner run has handed in the findings of a failure.
 func AnyFailed(runDir string) bool {
 	return slices.ContainsFunc(handedIn(runDir), func(path string) bool {
-		r, _ := read(path)
-		return r.Failed && report.HasError(r.Findings)
+		var r report.Report
+		return files.ReadJSON(path, &r) == nil && r.Failed && report.HasError(r.Findings)
 	})
 }
 
@@ -80,12 +81,6 @@ func handedIn(runDir string) (paths []string) {
 		}
 	}
 	return paths
-}
-
-func read(path string) (r report.Report, ok bool) {
-	data, err := os.ReadFile(path)
-	ok = err == nil && json.Unmarshal(data, &r) == nil
-	return r, ok
 }
 
 // Merge adds what inner runs saw to the outer report. Their findings come first, since they saw more

@@ -2,11 +2,10 @@ package providerhost
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/tfwrap/tfwrap/internal/record/logfacts"
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
 
 // maxLine is the length at which a line of a provider's output is cut.
@@ -43,7 +42,7 @@ func (w *stderrSummary) add(line string) {
 	}
 }
 
-var numbers = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`0x[0-9a-f]+|\d+`) })
+var numbers = text.Pattern(`0x[0-9a-f]+|\d+`)
 
 // signature is equal for two panics that are the same fault, and empty if there was none.
 // The stack decides, since a message may hold a request id or an address.

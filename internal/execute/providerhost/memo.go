@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -19,6 +18,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/tfwrap/tfwrap/internal/sys/atomicfile"
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
 
 // The layout of the memo. An entry is named by a keyed hash of the question, and holds one line:
@@ -213,7 +213,7 @@ const perRunVariables = ` PWD OLDPWD SHLVL _
 	INVOCATION_ID JOURNAL_STREAM SYSTEMD_EXEC_PID`
 
 // runDirs matches the directories of this run and of those that enclose it, which are on PATH.
-var runDirs = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/tfwrap-\d+/`) })
+var runDirs = text.Pattern(`/tfwrap-\d+/`)
 
 // fingerprint returns the part of an environment on which a provider's answers may depend.
 func fingerprint(env map[string]string) []string {

@@ -136,7 +136,7 @@ func (in *instance) waitForPrograms(l *generation) {
 	in.mu.Lock()
 	repeats := in.mayRestart(in.pending).Allowed && slices.ContainsFunc(in.pending, func(f *pendingCall) bool { return !f.request.Harmless() })
 	in.mu.Unlock()
-	if repeats && !l.mark.Outwait(ProgramLimit, final) && !final() {
+	if repeats && !l.mark.Await(ProgramLimit, final) && !final() {
 		in.pin("a program that it started is still running")
 	}
 }

@@ -7,26 +7,20 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 	"github.com/zclconf/go-cty/cty/msgpack"
 
+	"github.com/tfwrap/tfwrap/internal/record/outcome"
 	"github.com/tfwrap/tfwrap/internal/sys/secretname"
 )
 
-// Configured is a provider's configuration as Terraform evaluated it. It holds secrets, and
-// values that are unknown until apply.
-type Configured struct {
-	Source string
-	Value  cty.Value
-}
-
 // Configured returns the configuration of each provider instance so far.
-func (h *Host) Configured() []Configured {
-	var all []Configured
+func (h *Host) Configured() []outcome.Configured {
+	var all []outcome.Configured
 	for _, p := range h.providers {
 		p.mu.Lock()
 		encoded := p.configured
 		p.mu.Unlock()
 		_, values := p.decode(encoded)
 		for _, value := range values {
-			all = append(all, Configured{Source: p.source, Value: value})
+			all = append(all, outcome.Configured{Source: p.source, Value: value})
 		}
 	}
 	return all

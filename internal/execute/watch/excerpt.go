@@ -3,15 +3,14 @@ package watch
 import (
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/tfwrap/tfwrap/internal/record/logfacts"
 	"github.com/tfwrap/tfwrap/internal/record/outcome"
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
 
 const (
@@ -154,15 +153,11 @@ func toolComplaints(printed []string, reduce reducer) (found []logfacts.Facts) {
 }
 
 var (
-	logPrefix = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:\d{4}/\d\d/\d\d [\d:.]+ )?(?:\[(?:TRACE|DEBUG|INFO|WARN|ERROR)\] ?)*`)
-	})
-	objectDump = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\w\.[A-Z]\w*\{|&[A-Z]\w*\{|\bmap\[`) })
-	firstField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`:\s+[@\w.]+=`) })
+	logPrefix  = text.Pattern(`^(?:\d{4}/\d\d/\d\d [\d:.]+ )?(?:\[(?:TRACE|DEBUG|INFO|WARN|ERROR)\] ?)*`)
+	objectDump = text.Pattern(`\w\.[A-Z]\w*\{|&[A-Z]\w*\{|\bmap\[`)
+	firstField = text.Pattern(`:\s+[@\w.]+=`)
 	// A value is bare, quoted, or on the lines that follow, behind bars.
-	field = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:^|\s)([@\w./:-]+)=((?:\n  \| .*)+|"(?:[^"\\]|\\.)*"|\S*)`)
-	})
+	field = text.Pattern(`(?:^|\s)([@\w./:-]+)=((?:\n  \| .*)+|"(?:[^"\\]|\\.)*"|\S*)`)
 )
 
 // splitEntry reads a provider's log entry: JSON as the provider writes it, or text as Terraform does.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tfwrap/tfwrap/internal/execute/event"
+	"github.com/tfwrap/tfwrap/internal/record/journal"
 	"github.com/tfwrap/tfwrap/internal/record/logfacts"
 	"github.com/tfwrap/tfwrap/internal/record/outcome"
 	"github.com/tfwrap/tfwrap/internal/sys/proc"
@@ -43,16 +44,6 @@ type Watcher struct {
 	terraform int
 	// errored is set once Terraform has printed an error.
 	errored bool
-}
-
-// Snapshot is the state of a run that still goes on.
-type Snapshot struct {
-	// InFlight are the addresses that are being worked on, and Creating those of them that are new.
-	InFlight, Creating []string
-	// RSSBytes is the memory of Terraform and its providers. LimitBytes is 0 if there is no limit.
-	RSSBytes, LimitBytes int64
-	// Processes are the providers that run.
-	Processes []proc.ID
 }
 
 // New starts nothing.
@@ -104,10 +95,10 @@ func (w *Watcher) addCircumstances(death *outcome.Death) {
 func ignorePanic() { _ = recover() }
 
 // Snapshot may be called at any time.
-func (w *Watcher) Snapshot() Snapshot {
+func (w *Watcher) Snapshot() journal.Progress {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	s := Snapshot{RSSBytes: w.memory.total, LimitBytes: w.memory.limit}
+	s := journal.Progress{RSSBytes: w.memory.total, LimitBytes: w.memory.limit}
 	for _, r := range w.resources.inFlight() {
 		s.InFlight = append(s.InFlight, r.Address)
 		if r.Unfinished().Has(terraform.Create) {

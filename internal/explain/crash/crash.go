@@ -3,12 +3,10 @@ package crash
 
 import (
 	"context"
-	"os"
 	"slices"
 
 	"github.com/tfwrap/tfwrap/internal/record/outcome"
 	"github.com/tfwrap/tfwrap/internal/record/report"
-	"github.com/tfwrap/tfwrap/internal/sys/environ"
 	"github.com/tfwrap/tfwrap/internal/terraform"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
 	"github.com/tfwrap/tfwrap/policy"
@@ -16,17 +14,10 @@ import (
 
 // Input is an execution that has ended.
 type Input struct {
-	Outcome outcome.Outcome
-	// Signal is the one that killed Terraform, or nil.
-	Signal os.Signal
-	// Code is its exit code.
-	Code                int
-	Interrupted, Failed bool
-	Inv                 args.Invocation
-	CLI                 terraform.CLI
-	Env                 environ.Env
-	Cwd, Dir            string
-	Policy              policy.Policy
+	outcome.Attempt
+	CLI      terraform.CLI
+	Cwd, Dir string
+	Policy   policy.Policy
 	// FromOutput are the findings in Terraform's own output.
 	FromOutput []report.Finding
 	// Conceal masks a text that Terraform printed. It may be nil.
@@ -35,11 +26,8 @@ type Input struct {
 
 // Result is the explanation. It is not redacted.
 type Result struct {
-	// Findings are those of the deaths, and what remains of FromOutput without their symptoms.
-	Findings      []report.Finding
-	MaybeOrphaned []string
-	// Apply is nil unless an apply failed after it had begun to change something.
-	Apply *report.Apply
+	// Explanation has the findings of the deaths, and what remains of FromOutput without their symptoms.
+	outcome.Explanation
 	// PanicText is for stderr when the run was hosted.
 	PanicText string
 }
@@ -53,7 +41,7 @@ func Explain(ctx context.Context, in Input) Result {
 	}
 
 	var fatal, survived []report.Finding
-	if in.Signal != nil && (!in.Interrupted || !isInterrupt(signalName(in.Signal))) {
+	if in.Signal != nil && (!in.Interrupted() || !isInterrupt(signalName(in.Signal))) {
 		fatal = append(fatal, terraformKilled(in))
 	}
 	fromOutput := withToolErrors(in.FromOutput, in.Outcome.ToolErrors)
@@ -65,7 +53,7 @@ func Explain(ctx context.Context, in Input) Result {
 			survived = append(survived, c.findings(in)...)
 		}
 	}
-	if len(fatal) > 0 || in.Interrupted {
+	if len(fatal) > 0 || in.Interrupted() {
 		fromOutput = slices.DeleteFunc(fromOutput, isSymptom)
 	}
 	result.Findings = withOrphanAdvice(slices.Concat(fatal, fromOutput, survived), len(fatal) > 0, result.MaybeOrphaned, in.CLI)
@@ -81,8 +69,4 @@ func isSymptom(f report.Finding) bool {
 		return f.Unanswered
 	}
 	return false
-}
-
-func nonEmpty(parts ...string) []string {
-	return slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 }

@@ -17,7 +17,7 @@ func awsDeath(status, stack string, memory outcome.Memory) outcome.Death {
 }
 
 func explain(t *testing.T, resources []outcome.Resource, deaths ...outcome.Death) report.Finding {
-	return Explain(t.Context(), Input{Failed: true, Outcome: outcome.Outcome{Deaths: deaths, Resources: resources, Unanswered: true}}).Findings[0]
+	return Explain(t.Context(), Input{Attempt: outcome.Attempt{Failed: true, Outcome: outcome.Outcome{Deaths: deaths, Resources: resources, Unanswered: true}}}).Findings[0]
 }
 
 func TestMemoryIsBlamedOnEvidenceAlone(t *testing.T) {

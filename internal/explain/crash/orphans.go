@@ -24,7 +24,7 @@ func Died(code int, signal os.Signal, findings []report.Finding) bool {
 // orphans lists the resources that may have been created and are not in state.
 func orphans(ctx context.Context, in Input) []string {
 	killed := Died(in.Code, in.Signal, in.FromOutput)
-	abrupt := killed || in.Interrupted
+	abrupt := killed || in.Interrupted()
 	// An error that the provider returned is its answer, and with it Terraform saves what there is.
 	suspects := filter(in.Outcome.Resources, func(r outcome.Resource) bool {
 		unexplained := !r.Answered && in.Outcome.Unanswered
@@ -87,7 +87,7 @@ func withOrphanAdvice(findings []report.Finding, died bool, orphans []string, cl
 
 func stateOf(in Input) tfstate.Backend {
 	return tfstate.Locate(tfstate.Project{
-		CLI: in.CLI.Path, TakesVariables: tfstate.TakesVariables(in.CLI.Name, in.CLI.Version),
+		CLI: in.CLI.Path, TakesVariables: in.CLI.EvaluatesBackend(),
 		Env: in.Env, Cwd: in.Cwd, Inv: in.Inv, TempDir: in.Env.Get("TMPDIR"),
 	})
 }

@@ -58,7 +58,7 @@ func explainedOtherwise(death outcome.Death, in Input) bool {
 	if death.Stack.Message != "" || death.Memory.OOMKill {
 		return false
 	}
-	if in.Interrupted && isInterrupt(signalIn(death.Status)) {
+	if in.Interrupted() && isInterrupt(signalIn(death.Status)) {
 		return true // the signal went to the whole process group
 	}
 	// Terraform words a failed start well, and itself kills a provider whose handshake it refuses.
@@ -83,7 +83,7 @@ func (c *crash) findings(in Input) []report.Finding {
 	}
 	f := report.Finding{
 		Severity: report.Warning, Provider: c.Source, Stack: stack.String(),
-		Resources: doing.addresses, Evidence: nonEmpty(stack.Title(), where(c.Stack)),
+		Resources: doing.addresses, Evidence: text.NonEmpty(stack.Title(), where(c.Stack)),
 	}
 	if len(f.Resources) == 0 {
 		f.Resources = doing.candidates
@@ -97,11 +97,11 @@ func (c *crash) findings(in Input) []report.Finding {
 	if defect, known := c.defect(in.Policy, doing.types); known && f.Cause == report.ProviderPanic {
 		f.Subject = defect.Note
 	}
-	f.Evidence = slices.Concat(f.Evidence, c.ending(), doing.evidence(), nonEmpty(c.verdict()))
+	f.Evidence = slices.Concat(f.Evidence, c.ending(), doing.evidence(), text.NonEmpty(c.verdict()))
 
 	behind, logged := c.precedingError(doing.types)
 	if behind == nil {
-		f.Evidence = append(f.Evidence, nonEmpty(logged)...)
+		f.Evidence = append(f.Evidence, text.NonEmpty(logged)...)
 		f.Fix = c.fix(in, f.Cause, doing, "")
 		return []report.Finding{f}
 	}
@@ -153,7 +153,7 @@ func (c *crash) ending() []string {
 	if peak := c.Memory.PeakBytes; peak > 0 {
 		line += ", at a peak memory of " + text.MiB(peak)
 	}
-	return nonEmpty(line+".", memoryEvidence(c.Memory, c.Status == "signal: killed", c.Stack.OutOfMemory()))
+	return text.NonEmpty(line+".", memoryEvidence(c.Memory, c.Status == "signal: killed", c.Stack.OutOfMemory()))
 }
 
 func (c *crash) verdict() string {
@@ -214,7 +214,7 @@ func (c *crash) fix(in Input, cause report.Cause, s suspects, behind report.Caus
 	if c.fatal && c.Stack.Message != "" && !strings.Contains(c.Stack.Title(), "concurrent map") {
 		futile = "Replanning or deleting the lock file will not help."
 	}
-	return strings.Join(nonEmpty(strings.ToUpper(upgrade[:1])+upgrade[1:]+".", note, futile), "\n")
+	return strings.Join(text.NonEmpty(strings.ToUpper(upgrade[:1])+upgrade[1:]+".", note, futile), "\n")
 }
 
 func (c *crash) defect(rules policy.Policy, types []string) (policy.Defect, bool) {

@@ -90,7 +90,7 @@ func terraformKilled(in Input) report.Finding {
 	if memory.PeakBytes > 0 {
 		f.Evidence = append(f.Evidence, "Its peak memory was "+text.MiB(memory.PeakBytes)+".")
 	}
-	f.Evidence = append(f.Evidence, nonEmpty(memoryEvidence(memory, signal == "SIGKILL", false))...)
+	f.Evidence = append(f.Evidence, text.NonEmpty(memoryEvidence(memory, signal == "SIGKILL", false))...)
 
 	busy := filter(in.Outcome.Resources, func(r outcome.Resource) bool { return !r.Failed && isUnderWay(r) })
 	if len(busy) > 0 {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tfwrap/tfwrap/internal/record/outcome"
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 	"github.com/tfwrap/tfwrap/internal/terraform"
 )
 
@@ -114,7 +115,7 @@ func fromCalls(death outcome.Death, seen outcome.Outcome) suspects {
 			addresses = nil
 		}
 		doings = append(doings, describe(call, count, addresses))
-		s.types = append(s.types, nonEmpty(call.ResourceType)...)
+		s.types = append(s.types, text.NonEmpty(call.ResourceType)...)
 	}
 	s.doing = outcome.Listed(doings)
 	return s

@@ -50,7 +50,8 @@ func TestWhichFindingsADeathLeaves(t *testing.T) {
 		"an interrupt":         {awsDeath("signal: interrupt", "", outcome.Memory{}), report.Finding{Cause: report.ProviderPanic}, true, ""},
 	} {
 		c.printed.Rule, c.printed.Severity = "printed", report.Error
-		in := Input{Failed: true, Interrupted: c.interrupted, FromOutput: []report.Finding{c.printed}, Outcome: outcome.Outcome{Deaths: []outcome.Death{c.death}}}
+		in := Input{FromOutput: []report.Finding{c.printed}}
+		in.Failed, in.TimedOut, in.Deaths = true, c.interrupted, []outcome.Death{c.death}
 		var got []string
 		for _, f := range Explain(t.Context(), in).Findings {
 			got = append(got, f.Rule+" "+string(f.Severity))
@@ -74,12 +75,12 @@ func TestHowFarAnApplyCame(t *testing.T) {
 		{outcome.Resource{Begun: terraform.Refresh}, "[] [t.failed] []"},
 	} {
 		c.resource.Address = "t.a"
-		got := progress(Input{Outcome: outcome.Outcome{Resources: []outcome.Resource{c.resource, {Address: "t.failed", Begun: create, Failed: true}}}})
+		got := progress(withResources(c.resource, outcome.Resource{Address: "t.failed", Begun: create, Failed: true}))
 		if fmt.Sprint(got.Completed, got.Failed, got.NotStarted) != c.want {
 			t.Errorf("%+v: got %+v, want %s", c.resource, got, c.want)
 		}
 	}
-	if got := progress(Input{Outcome: outcome.Outcome{Resources: []outcome.Resource{{Planned: create, Failed: true}}}}); got != nil {
+	if got := progress(withResources(outcome.Resource{Planned: create, Failed: true})); got != nil {
 		t.Errorf("an apply that failed in its plan came to %+v", got)
 	}
 }
@@ -94,9 +95,15 @@ func TestWhyTerraformWasKilled(t *testing.T) {
 		{syscall.SIGKILL, false, "tofu was killed by SIGKILL"},
 		{syscall.SIGTERM, true, "tofu was killed by SIGTERM"},
 	} {
-		in := Input{Signal: c.signal, CLI: terraform.CLI{Name: terraform.Tofu}, Outcome: outcome.Outcome{Memory: outcome.Memory{OOMKill: c.counted}}}
+		in := Input{CLI: terraform.CLI{Name: terraform.Tofu}}
+		in.Signal, in.Memory.OOMKill = c.signal, c.counted
 		if got := terraformKilled(in).Summary; got != c.want {
 			t.Errorf("got %q, want %q", got, c.want)
 		}
 	}
+}
+
+func withResources(resources ...outcome.Resource) (in Input) {
+	in.Resources = resources
+	return in
 }

@@ -1,13 +1,12 @@
 package diagnose
 
 import (
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/tfwrap/tfwrap/internal/explain/logread"
 	"github.com/tfwrap/tfwrap/internal/record/redact"
 	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
 
 // secrecy says what is to be masked in the errors of one stream.
@@ -25,9 +24,7 @@ func (s *Scanner) Conceal(redactor *redact.Redactor, doubt redact.Doubt) {
 }
 
 // commandOutput knows the errors in which Terraform passes on what a program printed.
-var commandOutput = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:local|remote)-exec|provisioner error|error running command|external program|failed to execute "|\b(?:output|stderr|stdout): `)
-})
+var commandOutput = text.Pattern(`(?i)(?:local|remote)-exec|provisioner error|error running command|external program|failed to execute "|\b(?:output|stderr|stdout): `)
 
 // valueless are the causes whose errors hold no value of the run, and whose advice needs their
 // identifiers: a lock's, a checksum, a version.

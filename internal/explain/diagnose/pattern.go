@@ -6,9 +6,10 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
 
 // patterns are regular expressions in lower case, written one to a line.
@@ -35,7 +36,7 @@ func (p *patterns) UnmarshalYAML(node *yaml.Node) error {
 		if all := strings.Join(literals, ""); all != lower(all) {
 			return fmt.Errorf("line %d: %q can never match: patterns see the text in lower case", node.Line, source)
 		}
-		*p = append(*p, pattern{literals, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })})
+		*p = append(*p, pattern{literals, text.Pattern(source)})
 	}
 	return nil
 }

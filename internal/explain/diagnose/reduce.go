@@ -2,15 +2,14 @@ package diagnose
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/tfwrap/tfwrap/internal/explain/logread"
 	"github.com/tfwrap/tfwrap/internal/record/logfacts"
 	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
 
 // Reduce classifies an error that Terraform did not print, and returns all that may be said of it.
@@ -22,7 +21,7 @@ func Reduce(text string) logfacts.Facts {
 	return groups[0].matches[0].reduce()
 }
 
-var statusCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d{3}\b`) })
+var statusCode = text.Pattern(`^\d{3}\b`)
 
 func (m match) reduce() logfacts.Facts {
 	rule := m.rule.Name

@@ -1,3 +1,4 @@
+// Package binary chooses the Terraform or OpenTofu binary of a run, and installs it if need be.
 package binary
 
 import (

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tfwrap/tfwrap/internal/config"
+	"github.com/tfwrap/tfwrap/internal/sys/files"
 	"github.com/tfwrap/tfwrap/internal/terraform"
 	"github.com/tfwrap/tfwrap/internal/terraform/lockfile"
 )
@@ -88,6 +89,6 @@ func isTofuProject(dir string) bool {
 	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
 		stem, isTofu := strings.CutSuffix(strings.TrimSuffix(entry.Name(), ".json"), ".tofu")
 		return isTofu && !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") &&
-			!isRegular(filepath.Join(dir, stem+".tf")) && !isRegular(filepath.Join(dir, stem+".tf.json"))
+			!files.IsRegular(filepath.Join(dir, stem+".tf")) && !files.IsRegular(filepath.Join(dir, stem+".tf.json"))
 	})
 }

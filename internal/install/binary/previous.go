@@ -8,12 +8,13 @@ import (
 	"path/filepath"
 
 	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/sys/files"
 	"github.com/tfwrap/tfwrap/internal/terraform/datadir"
 )
 
 // planVersion returns the version that made a saved plan, or "". It stands in the plan's copy of the state.
 func planVersion(path string) string {
-	if !isRegular(path) {
+	if !files.IsRegular(path) {
 		return ""
 	}
 	plan, err := zip.OpenReader(path)
@@ -39,7 +40,7 @@ func stateVersion(dir string, env environ.Env) string {
 		local = filepath.Join(dir, name+".d", workspace, name)
 	}
 	for _, path := range []string{filepath.Join(dataDir, name), local} {
-		if !isRegular(path) {
+		if !files.IsRegular(path) {
 			continue
 		}
 		if file, err := os.Open(path); err == nil {
@@ -48,12 +49,6 @@ func stateVersion(dir string, env environ.Env) string {
 		}
 	}
 	return ""
-}
-
-// isRegular keeps tfwrap from reading a pipe that was meant for the CLI.
-func isRegular(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
 }
 
 // terraformVersionOf returns a state's terraform_version. That is among its first keys, so the rest is not read.

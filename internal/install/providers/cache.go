@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tfwrap/tfwrap/internal/sys/clone"
+	"github.com/tfwrap/tfwrap/internal/sys/files"
 	"github.com/tfwrap/tfwrap/internal/sys/treesum"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
 	"github.com/tfwrap/tfwrap/internal/terraform/cliconfig"
@@ -24,9 +25,7 @@ func (s *session) usersCache() cliconfig.PluginCache {
 	}
 	if cache.Dir != "" {
 		cache.Dir = args.Resolve(s.Dir, cache.Dir)
-		if physical, err := filepath.EvalSymlinks(cache.Dir); err == nil {
-			cache.Dir = physical
-		}
+		cache.Dir = files.Physical(cache.Dir)
 	}
 	cache.MayBreakLockFile = cache.MayBreakLockFile || !s.cliAtLeast("1.4.0") // until then it always could
 	return cache

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -42,24 +41,21 @@ type initPlan struct {
 // ever, with the user's own configuration. If that succeeds, Init installs and locks the providers.
 // Whatever it is not sure of, it leaves to the CLI. When ctx ends it returns ctx's cause within a moment,
 // unless it is waiting for run.
-func (i Installer) Init(ctx context.Context, p Project, run func(env environ.Env) (exitCode int)) (int, error) {
+func (i Installer) Init(ctx context.Context, p Project, run func(env environ.Env) (exitCode int)) error {
 	s := i.open(p)
 	plan, err := s.prepare(ctx)
 	if err != nil {
-		return 1, err
+		return err
 	}
 	defer s.lockCaches(ctx, plan)()
 	if err := s.cancellable(ctx, func() error { return s.setUp(ctx, plan) }); err != nil {
-		return 1, disk.Explain(err)
+		return disk.Explain(err)
 	}
-	if code := run(plan.env); code != 0 {
+	if run(plan.env) != 0 {
 		s.clearOwnCache()
-		return code, nil
+		return nil
 	}
-	if err := s.cancellable(ctx, func() error { return s.finish(ctx, plan) }); err != nil {
-		return 1, disk.Explain(err)
-	}
-	return 0, nil
+	return disk.Explain(s.cancellable(ctx, func() error { return s.finish(ctx, plan) }))
 }
 
 func (s *session) prepare(ctx context.Context) (*initPlan, error) {
@@ -135,12 +131,6 @@ func (s *session) setUp(ctx context.Context, plan *initPlan) error {
 // readLocks returns an empty file if there is none, or none that can be read.
 func (s *session) readLocks() (*lockfile.File, error) {
 	locks, err := lockfile.Read(s.Dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		err = nil
-	}
-	if locks == nil {
-		locks = &lockfile.File{}
-	}
 	if locks.Doubt != "" {
 		err = errors.New(locks.Doubt)
 	}

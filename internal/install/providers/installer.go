@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net/http"
 	"sync"
 
@@ -111,9 +110,6 @@ func (s *session) cancellable(ctx context.Context, work func() error) error {
 // Install stores the providers that a directory's lock file pins.
 func (i Installer) Install(ctx context.Context, dir string) error {
 	locks, err := lockfile.Read(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/config"
 	"github.com/tfwrap/tfwrap/internal/install/tools"
 	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/terraform"
 )
 
 // The tools that are built in.
@@ -87,7 +88,7 @@ func Run(argv []string, env environ.Env, stdout, stderr io.Writer) (exitCode int
 func HowToPin(name string) string {
 	pin := fmt.Sprintf("Install %s on the runner, or pin it in %s:\n  tool %q {\n    version = \"…\"\n", name, config.RepoFile, name)
 	if !tools.Catalogued(name) {
-		return pin + fmt.Sprintf("    url     = \"https://…\"\n    sha256  = { %s = \"…\" }\n  }", config.Platform)
+		return pin + fmt.Sprintf("    url     = \"https://…\"\n    sha256  = { %s = \"…\" }\n  }", terraform.Platform)
 	}
 	pin += "  }\nThen run `tfwrap lock` and commit both files."
 	if name == awsCLI {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"path"
 
 	"github.com/tfwrap/tfwrap/internal/config"
@@ -20,13 +19,13 @@ import (
 // Install makes the project's CLI, tools and locked providers available without a network, and
 // returns their names and versions. It changes nothing in the project.
 func Install(ctx context.Context, dir prepare.Directory) (ready []string, err error) {
-	locked, err := lockedProviders(dir.Dir)
+	lock, err := lockfile.Read(dir.Dir)
 	if err != nil {
 		return nil, err
 	}
 	p, err := dir.WithCLI(ctx)
 	switch {
-	case errors.Is(err, binary.ErrNotOnPath) && len(locked) == 0: // tools alone need no CLI
+	case errors.Is(err, binary.ErrNotOnPath) && len(lock.Providers) == 0: // tools alone need no CLI
 	case err != nil:
 		return nil, err
 	case p.CLI.Note != "": // a run would leave it to Terraform to refuse the configuration
@@ -46,25 +45,14 @@ func Install(ctx context.Context, dir prepare.Directory) (ready []string, err er
 	for _, tool := range p.Repo.Tools {
 		ready = append(ready, tool.Name+" "+tool.Version)
 	}
-	if len(locked) == 0 {
+	if len(lock.Providers) == 0 {
 		return ready, nil
 	}
-	for _, provider := range locked {
+	for _, provider := range lock.Providers {
 		ready = append(ready, path.Base(provider.Source)+" "+provider.Version)
 	}
 	installer, _ := p.Providers(p.Inv)
 	return ready, installer.Install(ctx, p.Dir)
-}
-
-func lockedProviders(dir string) ([]lockfile.Provider, error) {
-	lock, err := lockfile.Read(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	return lock.Providers, nil
 }
 
 func toolInstaller(r *prepare.Runner) tools.Installer {

@@ -58,11 +58,11 @@ func Lock(ctx context.Context, p prepare.Directory, platforms []string) (changed
 }
 
 func lockProviders(ctx context.Context, p prepare.Directory, platforms []string) error {
-	locked, err := lockedProviders(p.Dir)
+	lock, err := lockfile.Read(p.Dir)
 	if err != nil {
 		return err
 	}
-	if len(locked) == 0 {
+	if len(lock.Providers) == 0 {
 		return nil
 	}
 	project, err := p.WithCLI(ctx)
@@ -79,6 +79,6 @@ func lockProviders(ctx context.Context, p prepare.Directory, platforms []string)
 // Unlocked reports whether the project uses providers whose versions no lock file fixes, and which
 // Install and Lock therefore leave out.
 func Unlocked(p prepare.Directory) bool {
-	locked, _ := lockedProviders(p.Dir)
-	return len(locked) == 0 && len(p.Module.Providers) > 0
+	lock, _ := lockfile.Read(p.Dir)
+	return len(lock.Providers) == 0 && len(p.Module.Providers) > 0
 }

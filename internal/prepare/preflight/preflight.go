@@ -9,6 +9,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/config"
 	"github.com/tfwrap/tfwrap/internal/endpoint/probe"
 	"github.com/tfwrap/tfwrap/internal/prepare/toolneeds"
+	"github.com/tfwrap/tfwrap/internal/record/outcome"
 	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/internal/sys/environ"
 	"github.com/tfwrap/tfwrap/internal/terraform"
@@ -71,7 +72,7 @@ func Full(ctx context.Context, in Input) Checklist {
 // Recheck looks again, after a hosted plan, at the provider configurations that only Terraform
 // could evaluate. It returns the findings that are not among the known ones. Since the plan has been
 // made, they are never errors.
-func Recheck(ctx context.Context, in Input, configured []probe.Configured, known []report.Finding) []report.Finding {
+func Recheck(ctx context.Context, in Input, configured []outcome.Configured, known []report.Finding) []report.Finding {
 	in.Policy.PreflightFails = false
 	var blocks []module.Block
 	for _, c := range configured {

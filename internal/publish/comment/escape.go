@@ -1,11 +1,10 @@
 package comment
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
 
 // Everything from a report reaches the comment through prose, code or fence. Backslashes and entities
@@ -16,7 +15,7 @@ import (
 const markup = "`*_~[]\\|$@#:"
 
 // link matches what GitHub links although it has none of those.
-var link = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)www\.|\bgh-\d`) })
+var link = text.Pattern(`(?i)www\.|\bgh-\d`)
 
 // prose returns one line of text as Markdown. Words that could be markup become code, which is what
 // most of them are (addresses, actions, URLs), and what the text has in backticks stays code.

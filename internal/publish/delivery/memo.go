@@ -2,10 +2,8 @@ package delivery
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -13,6 +11,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/publish/forge/github"
 	"github.com/tfwrap/tfwrap/internal/publish/outbox"
 	"github.com/tfwrap/tfwrap/internal/sys/atomicfile"
+	"github.com/tfwrap/tfwrap/internal/sys/files"
 )
 
 const (
@@ -66,7 +65,7 @@ func (s *sender) memoPath(thread outbox.Thread) string {
 
 func (s *sender) readMemo(thread outbox.Thread) memo {
 	var m memo
-	if data, err := os.ReadFile(s.memoPath(thread)); err != nil || json.Unmarshal(data, &m) != nil || m.Format < 1 || m.Format > memoFormat {
+	if files.ReadJSON(s.memoPath(thread), &m) != nil || m.Format < 1 || m.Format > memoFormat {
 		return memo{}
 	}
 	return m
@@ -78,7 +77,5 @@ func (s *sender) writeMemo(thread outbox.Thread, m memo) {
 		outbox.RemoveOlder(filepath.Dir(path), memoKeptFor)
 	}
 	m.Format = memoFormat
-	if data, err := json.Marshal(m); err == nil && os.MkdirAll(filepath.Dir(path), 0o755) == nil {
-		_ = atomicfile.Write(path, data, 0o644)
-	}
+	_ = atomicfile.WriteJSON(atomicfile.Write, path, m, 0o644)
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tfwrap/tfwrap/internal/atlantis"
 	"github.com/tfwrap/tfwrap/internal/config"
 	"github.com/tfwrap/tfwrap/internal/publish/comment"
 	"github.com/tfwrap/tfwrap/internal/record/redact"
@@ -223,12 +224,12 @@ func TestThePullRequestIsFoundWhereverItIsNamed(t *testing.T) {
 		},
 		{}: {"BASE_REPO_OWNER=acme", "BASE_REPO_NAME=infra", "PULL_NUM=7", "PULL_URL=https://gitlab.example/acme/infra/-/merge_requests/7"},
 	} {
-		if got, err := Target(env, t.TempDir()); err != nil || got != want {
+		if got, err := Target(env, atlantis.Detect(env), t.TempDir()); err != nil || got != want {
 			t.Errorf("%q: got %+v, %v", env, got, err)
 		}
 	}
 	for _, bad := range []string{"7", "acme#7", "acme/infra#0", "../x#7"} {
-		if _, err := Target(environ.Env{"TFWRAP_PR=" + bad}, t.TempDir()); err == nil {
+		if _, err := Target(environ.Env{"TFWRAP_PR=" + bad}, nil, t.TempDir()); err == nil {
 			t.Errorf("%q was accepted", bad)
 		}
 	}

@@ -178,7 +178,7 @@ func TestTheCommitIsThePullRequestsHeadAlsoInAMergedClone(t *testing.T) {
 	head := git("rev-parse", "HEAD")
 	check := func(dir string) {
 		t.Helper()
-		if got, err := Target(environ.Env{"TFWRAP_PR=acme/infra#7", "PATH=" + filepath.Dir(program)}, dir); err != nil || got.Commit != head {
+		if got, err := Target(environ.Env{"TFWRAP_PR=acme/infra#7", "PATH=" + filepath.Dir(program)}, nil, dir); err != nil || got.Commit != head {
 			t.Errorf("got %+v, %v, want %s", got, err, head)
 		}
 	}

@@ -1,9 +1,7 @@
 package delivery
 
 import (
-	"cmp"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -14,6 +12,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/publish/outbox"
 	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/internal/sys/atomicfile"
+	"github.com/tfwrap/tfwrap/internal/sys/files"
 )
 
 const (
@@ -84,21 +83,16 @@ func latestIn(dir string) (latest comment.Item, found bool) {
 }
 
 func (d shownItems) store(pull report.PullRequest, item comment.Item) error {
-	dir := d.dir(item.ID)
-	data, err := json.Marshal(sent{shownFormat, pull, item})
-	if err = cmp.Or(err, os.MkdirAll(dir, 0o755)); err != nil {
-		return err
-	}
-	return atomicfile.WriteDurable(filepath.Join(dir, string(threadOf(pull))+".json"), data, 0o644)
+	path := filepath.Join(d.dir(item.ID), string(threadOf(pull))+".json")
+	return atomicfile.WriteJSON(atomicfile.WriteDurable, path, sent{shownFormat, pull, item}, 0o644)
 }
 
 func readSent(dir string) map[outbox.Thread]sent {
 	all := map[outbox.Thread]sent{}
-	files, _ := os.ReadDir(dir)
-	for _, file := range files {
+	entries, _ := os.ReadDir(dir)
+	for _, file := range entries {
 		var s sent
-		data, err := os.ReadFile(filepath.Join(dir, file.Name()))
-		if err == nil && json.Unmarshal(data, &s) == nil && s.Format == shownFormat && file.Name() == string(threadOf(s.PullRequest))+".json" {
+		if files.ReadJSON(filepath.Join(dir, file.Name()), &s) == nil && s.Format == shownFormat && file.Name() == string(threadOf(s.PullRequest))+".json" {
 			all[threadOf(s.PullRequest)] = s
 		}
 	}

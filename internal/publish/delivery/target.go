@@ -3,10 +3,8 @@ package delivery
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/url"
-	"os"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -16,12 +14,13 @@ import (
 	"github.com/tfwrap/tfwrap/internal/publish/forge/github"
 	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/sys/files"
 )
 
 // Target returns the pull request of a run in dir, as Atlantis, GitHub Actions or TFWRAP_PR names it.
 // It is zero if none does.
-func Target(env environ.Env, dir string) (report.PullRequest, error) {
-	pull := cmp.Or(atlantisTarget(env, dir), actionsTarget(env))
+func Target(env environ.Env, job *atlantis.Job, dir string) (report.PullRequest, error) {
+	pull := cmp.Or(atlantisTarget(env, job, dir), actionsTarget(env))
 	if named := strings.TrimSpace(env.Get("TFWRAP_PR")); pull.Number == 0 && named != "" {
 		if pull = parsePull(named); github.CheckPull(pull.Repo, pull.Number) != nil {
 			return report.PullRequest{}, fmt.Errorf("TFWRAP_PR is %.200q, which is neither owner/repo#123 nor a pull request's URL", named)
@@ -47,11 +46,11 @@ func parsePull(text string) report.PullRequest {
 	return report.PullRequest{Repo: strings.TrimSpace(repo), Number: n, Host: github.Site(text)}
 }
 
-func atlantisTarget(env environ.Env, dir string) report.PullRequest {
+func atlantisTarget(env environ.Env, job *atlantis.Job, dir string) report.PullRequest {
 	var pull report.PullRequest
 	if number, err := strconv.Atoi(env.Get("PULL_NUM")); err == nil && env.Get("BASE_REPO_NAME") != "" {
 		pull = report.PullRequest{Repo: env.Get("BASE_REPO_OWNER") + "/" + env.Get("BASE_REPO_NAME"), Number: number}
-	} else if job := atlantis.Detect(env); job != nil {
+	} else if job != nil {
 		pull = job.PullRequest // a shim is told no more than its directory
 	}
 	// Runs without a pull request have a negative number, and GitLab, Bitbucket and Gitea other paths.
@@ -81,9 +80,7 @@ func actionsTarget(env environ.Env) report.PullRequest {
 			Pull   *struct{} `json:"pull_request"`
 		}
 	}
-	if data, err := os.ReadFile(env.Get("GITHUB_EVENT_PATH")); err == nil {
-		_ = json.Unmarshal(data, &event) // GITHUB_REF may still say
-	}
+	_ = files.ReadJSON(env.Get("GITHUB_EVENT_PATH"), &event) // GITHUB_REF may still say
 	// GITHUB_SHA is of no use: it is a merge commit that the pull request's page does not show.
 	pull := report.PullRequest{
 		Repo: repo, Number: event.Pull.Number, Commit: event.Pull.Head.SHA,

@@ -17,6 +17,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/record/redact"
 	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/internal/sys/atomicfile"
+	"github.com/tfwrap/tfwrap/internal/sys/files"
 )
 
 const (
@@ -85,25 +86,15 @@ func digest(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byt
 
 // Add stores an entry. Adding the same run again leaves one.
 func (o Outbox) Add(e Entry) error {
-	data, err := json.Marshal(e)
-	if err != nil {
-		return fmt.Errorf("encode outbox entry: %w", err)
-	}
-	if err := os.MkdirAll(string(o), 0o755); err != nil {
-		return err
-	}
 	write := atomicfile.Write // a clean run does not wait for the disk
 	if e.Notable() {
 		write = atomicfile.WriteDurable
 	}
-	return write(filepath.Join(string(o), e.fileName()), data, 0o644)
+	return atomicfile.WriteJSON(write, filepath.Join(string(o), e.fileName()), e, 0o644)
 }
 
 // Holds reports whether an entry still waits.
-func (o Outbox) Holds(e Entry) bool {
-	_, err := os.Stat(filepath.Join(string(o), e.fileName()))
-	return err == nil
-}
+func (o Outbox) Holds(e Entry) bool { return files.Exists(filepath.Join(string(o), e.fileName())) }
 
 // Remove forgets entries that have been delivered.
 func (o Outbox) Remove(entries []Entry) error {

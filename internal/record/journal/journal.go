@@ -94,18 +94,3 @@ func idsIn(dir, kind string) ([]string, error) {
 	slices.Sort(ids)
 	return ids, nil
 }
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-// remove deletes files in order, and stops at the first that stays.
-func remove(paths ...string) error {
-	for _, path := range paths {
-		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	return nil
-}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/internal/sys/filelock"
+	"github.com/tfwrap/tfwrap/internal/sys/files"
 )
 
 // Status is how a run stands.
@@ -68,7 +69,7 @@ func (j *Journal) Get(id string) (Entry, bool) {
 	alive := filelock.Held(j.openPath(id, runFile))
 	last, err := j.lastKnown(id, runFile)
 	// A run that has just finished has freed its lock too, but only after writing its report.
-	if entry, ok := j.Ended(id); ok || !exists(j.openPath(id, runFile)) {
+	if entry, ok := j.Ended(id); ok || !files.Exists(j.openPath(id, runFile)) {
 		return entry, ok
 	}
 	switch {

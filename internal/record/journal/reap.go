@@ -13,6 +13,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/record/redact"
 	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/internal/sys/filelock"
+	"github.com/tfwrap/tfwrap/internal/sys/files"
 	"github.com/tfwrap/tfwrap/internal/sys/proc"
 )
 
@@ -71,12 +72,12 @@ func (j *Journal) eachUnlocked(kind string, do func(id string) error) error {
 		f, err := filelock.Open(j.openPath(id, kind), os.O_RDWR, syscall.LOCK_EX)
 		if err == nil {
 			// The holder may have finished with the file between our opening and locking it.
-			if exists(f.Name()) {
+			if files.Exists(f.Name()) {
 				err = do(id)
 			}
 			filelock.Release(f)
 		}
-		if err != nil && !errors.Is(err, filelock.ErrHeld) && !errors.Is(err, errNewer) && exists(j.openPath(id, kind)) {
+		if err != nil && !errors.Is(err, filelock.ErrHeld) && !errors.Is(err, errNewer) && files.Exists(j.openPath(id, kind)) {
 			errs = append(errs, fmt.Errorf("run %s: %w", id, err))
 		}
 	}
@@ -139,7 +140,7 @@ func (j *Journal) cleanUp(id string) error {
 	proc.SweepSockets(last.Progress.SocketDir, last.Report.Started)
 	terraform := last.Progress.Terraform
 	switch {
-	case filepath.IsAbs(last.RunDir) && exists(ownerMark(last.RunDir, id)):
+	case filepath.IsAbs(last.RunDir) && files.Exists(ownerMark(last.RunDir, id)):
 		errs = append(errs, os.RemoveAll(last.RunDir))
 	case terraform.PID != 0 && !terraform.InScope() && time.Since(last.Written) < leftoverTimeout:
 		return errors.Join(errs...)

@@ -13,6 +13,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/record/redact"
 	"github.com/tfwrap/tfwrap/internal/sys/atomicfile"
 	"github.com/tfwrap/tfwrap/internal/sys/filelock"
+	"github.com/tfwrap/tfwrap/internal/sys/files"
 )
 
 // Run is the record of the run in this process. Its methods may be called concurrently, and on nil, so
@@ -62,7 +63,7 @@ func (r *Run) begin(first record) error {
 		err = os.Rename(temp, r.journal.openPath(r.id, runFile))
 	}
 	if err != nil {
-		return errors.Join(err, remove(temp))
+		return errors.Join(err, files.Remove(temp))
 	}
 	if r.children, err = create(r.journal.openPath(r.id, childrenFile)); err != nil || r.runDir == "" {
 		return err
@@ -149,5 +150,5 @@ func (r *Run) Close() error {
 
 // forget removes the files of an open run. The caller holds the lock on the one of that kind.
 func (j *Journal) forget(id, kind string) error {
-	return remove(j.openPath(id, kind), j.openPath(id, progressFile), j.openPath(id, childrenFile))
+	return files.Remove(j.openPath(id, kind), j.openPath(id, progressFile), j.openPath(id, childrenFile))
 }

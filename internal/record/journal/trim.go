@@ -11,6 +11,7 @@ import (
 
 	"github.com/tfwrap/tfwrap/internal/sys/atomicfile"
 	"github.com/tfwrap/tfwrap/internal/sys/disk"
+	"github.com/tfwrap/tfwrap/internal/sys/files"
 )
 
 const (
@@ -52,7 +53,7 @@ func (j *Journal) TrimNow(budget disk.Budget) (size int64, err error) {
 		over := budget.MaxBytes > 0 && seen > budget.MaxBytes ||
 			budget.MaxAge > 0 && time.Since(info.ModTime()) > budget.MaxAge
 		if over && i < len(ids)-1 && j.removable(id) {
-			errs = append(errs, remove(j.endedPath(id)))
+			errs = append(errs, files.Remove(j.endedPath(id)))
 		} else {
 			size += onDisk
 		}
@@ -64,7 +65,7 @@ func (j *Journal) TrimNow(budget disk.Budget) (size int64, err error) {
 
 func (j *Journal) removable(id string) bool {
 	r, err := readRecord(j.endedPath(id), id)
-	return !errors.Is(err, errNewer) && !exists(j.openPath(id, runFile)) && !r.Provisional
+	return !errors.Is(err, errNewer) && !files.Exists(j.openPath(id, runFile)) && !r.Provisional
 }
 
 // removeLeftovers deletes what writers that were killed half way left behind.
@@ -82,7 +83,7 @@ func (j *Journal) removeLeftovers() {
 func (j *Journal) isLeftover(name string) bool {
 	if kind := filepath.Ext(name); kind == progressFile || kind == childrenFile {
 		id := strings.TrimSuffix(name, kind)
-		return !exists(j.openPath(id, runFile)) && !exists(j.openPath(id, leftFile))
+		return !files.Exists(j.openPath(id, runFile)) && !files.Exists(j.openPath(id, leftFile))
 	}
 	temporary, _ := filepath.Match(atomicfile.TempPattern, name)
 	return temporary

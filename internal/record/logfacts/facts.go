@@ -6,11 +6,11 @@ package logfacts
 import (
 	"net"
 	"net/netip"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
 
 // Facts are all that is kept of one error. They can be compared, and the zero value has none.
@@ -52,7 +52,7 @@ var grammars = [...]grammar{
 
 // form matches a whole text. The expression is compiled at its first use.
 func form(expression string) func(string) bool {
-	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:` + expression + `)$`) })
+	compiled := text.Pattern(`^(?:` + expression + `)$`)
 	return func(text string) bool { return compiled().MatchString(text) }
 }
 
@@ -88,7 +88,7 @@ func (f Facts) String() string {
 
 var (
 	isEntraCode = form(`AADSTS\d{5,7}`)
-	codeWord    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Z][a-z]+\.?`) })
+	codeWord    = text.Pattern(`[A-Z][a-z]+\.?`)
 	isDomain    = form(`localhost|(?:` + dnsName + `\.){1,8}[a-z]{2,12}`)
 )
 

@@ -36,7 +36,10 @@ type Attempt struct {
 	Configured []Configured
 }
 
-// Configured is a provider block as Terraform evaluated it in a hosted run.
+// Interrupted reports whether the command was told to stop.
+func (a Attempt) Interrupted() bool { return a.Received != nil || a.TimedOut }
+
+// Configured is a provider block as Terraform evaluated it in a hosted run. It holds secrets, and is never written.
 type Configured struct {
 	Source string
 	Value  cty.Value

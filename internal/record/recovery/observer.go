@@ -3,6 +3,7 @@ package recovery
 import (
 	"encoding/json"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/tfwrap/tfwrap/internal/sys/text"
@@ -118,7 +119,7 @@ func printedState(kept []byte) (state []byte) {
 			document = message.State
 		}
 		if _, err := tfstate.Parse(document); err == nil {
-			state = append(document, '\n')
+			state = slices.Concat(document, []byte("\n"))
 		}
 	}
 }

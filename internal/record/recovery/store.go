@@ -26,6 +26,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/internal/sys/atomicfile"
 	"github.com/tfwrap/tfwrap/internal/sys/filelock"
+	"github.com/tfwrap/tfwrap/internal/sys/files"
 	"github.com/tfwrap/tfwrap/internal/terraform/tfstate"
 )
 
@@ -113,7 +114,7 @@ func (s Store) itemsAt(l tfstate.Location) ([]item, error) {
 }
 
 func (s Store) read(id string) (it item, ok bool) {
-	err := readJSON(s.path("open", id, itemFile), &it)
+	err := files.ReadJSON(s.path("open", id, itemFile), &it)
 	switch {
 	case errors.Is(err, fs.ErrNotExist): // it is being opened or closed
 		return item{}, false
@@ -212,12 +213,4 @@ func names(dir string) ([]string, error) {
 		}
 	}
 	return found, err
-}
-
-func readJSON[T any](path string, into *T) error {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(data, into)
 }

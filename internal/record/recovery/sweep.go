@@ -1,7 +1,6 @@
 package recovery
 
 import (
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -13,6 +12,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/internal/sys/atomicfile"
 	"github.com/tfwrap/tfwrap/internal/sys/filelock"
+	"github.com/tfwrap/tfwrap/internal/sys/files"
 	"github.com/tfwrap/tfwrap/internal/terraform/tfstate"
 )
 
@@ -36,7 +36,7 @@ func (s Store) trails() []storedTrail {
 	var trails []storedTrail
 	for _, id := range ids {
 		t := storedTrail{id: id, dir: s.path("running", id)}
-		err := readJSON(filepath.Join(t.dir, startFile), &t.start)
+		err := files.ReadJSON(filepath.Join(t.dir, startFile), &t.start)
 		if err == nil && t.start.Format == format {
 			trails = append(trails, t)
 		} else if info, _ := os.Stat(t.dir); errors.Is(err, fs.ErrNotExist) && info != nil && time.Since(info.ModTime()) > leftoverAge {
@@ -137,10 +137,7 @@ func (s Store) sweep(t storedTrail) error {
 		if o.Closed, err = s.applyVerdict(t.start, v, t.start.left(t.id, v)); err != nil {
 			return err
 		}
-		data, err := json.Marshal(o)
-		if err = errors.Join(err, os.MkdirAll(s.path("outcomes"), 0o700)); err == nil {
-			err = atomicfile.Write(s.path("outcomes", t.start.Run+"."+t.id+".json"), data, 0o600)
-		}
+		err = atomicfile.WriteJSON(atomicfile.Write, s.path("outcomes", t.start.Run+"."+t.id+".json"), o, 0o600)
 		if err == nil {
 			removeTrail(t.dir)
 		}
@@ -176,7 +173,7 @@ func (s Store) Aftermath(run string) Aftermath {
 		}
 	}
 	for _, path := range s.outcomeFiles(run) {
-		if o := (outcome{}); readJSON(path, &o) == nil && o.Format == format {
+		if o := (outcome{}); files.ReadJSON(path, &o) == nil && o.Format == format {
 			outcomes = append(outcomes, o)
 		}
 	}

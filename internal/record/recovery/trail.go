@@ -128,7 +128,7 @@ func (s Store) Begin(c Command) (*Trail, error) {
 	t.start.Tfwrap, _ = proc.Identify(os.Getpid())
 	t.start.Earlier = digest(readErrored(t.start.WorkDir))
 	// Any other command leaves nothing behind when it is killed, and so needs no files.
-	if !c.Applies && !(c.Locks && c.Backend.Location.KeepsLocks) {
+	if !c.Applies && (!c.Locks || !c.Backend.Location.KeepsLocks) {
 		return t, nil
 	}
 	data, err := json.Marshal(t.start)

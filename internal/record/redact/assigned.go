@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
 
 const secretKey = `(?i)((?:secret|token|passw(?:or)?d|passphrase|[;_]pwd|_pass|` +
@@ -11,15 +13,15 @@ const secretKey = `(?i)((?:secret|token|passw(?:or)?d|passphrase|[;_]pwd|_pass|`
 	`(?:[_-]?(?:data|value|string|base64|pem|wo))?)`
 
 // assignment matches a secret's name, a separator, and a value in double, single or no quotes.
-var assignment = lazy(secretKey + `["']?([ \t]*(?:=>|[=:])[ \t]*)` +
+var assignment = text.Pattern(secretKey + `["']?([ \t]*(?:=>|[=:])[ \t]*)` +
 	`(?:"((?:[^"\\\n]|\\.)+)|'([^'\n]+)|([^\s"'\\&;,]+))`)
 
 // shownValue matches the line in which Terraform shows a reference's value: local.db.password is "…".
-var shownValue = lazy(`[.\[]"?[\w-]*` + secretKey + `(?:"\])? is "((?:[^"\\\n]|\\.)+)`)
+var shownValue = text.Pattern(`[.\[]"?[\w-]*` + secretKey + `(?:"\])? is "((?:[^"\\\n]|\\.)+)`)
 
 // notSecret matches what follows such a name in code and in messages: a reference, a call, a
 // placeholder, a path or a link.
-var notSecret = lazy(`^(?:(?:var|local|data|module|each|self|[a-z0-9]+_\w+)\.[\w.\[\]*-]*$|[\w.]*[(\[{<]|\$[{(]|\$[A-Z_]+$|` +
+var notSecret = text.Pattern(`^(?:(?:var|local|data|module|each|self|[a-z0-9]+_\w+)\.[\w.\[\]*-]*$|[\w.]*[(\[{<]|\$[{(]|\$[A-Z_]+$|` +
 	`(?:null|nil|true|false)$|[a-z]+://|arn:|[.~]*/[a-z.]+/|=)`)
 
 // assigned finds the values in key=value, "key": "value", key: value and x.key is "value".

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tfwrap/tfwrap/internal/record/logfacts"
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
 
 // Doubt is why a text may hold a secret that the redactor does not know. Each value allows fewer
@@ -80,16 +81,16 @@ func mayBeWrapped(text string, first, second span) bool {
 const longestLabel = 40
 
 var (
-	wordForm    = lazy(`\S+`)
-	idLabel     = lazy(`(?i)(?:(?:request|host|correlation|trace|activity|operation)[ _-]?id|serial)"?[:=]?\s*$`)
-	idForm      = lazy(`^(?i:\(?"?[\w-]*(?:request|host|correlation|trace)[_-]?id"?[:=])?["']?[\w+/=:-]+["']?[.,;)]*$`)
-	urlStart    = lazy(`^\\?["'(]*https?://[a-z0-9.:\[\]-]+/`)
-	settingName = lazy(`^(?:\[|--?)?([A-Za-z][a-z]{3,}|id)=`)
-	plural      = lazy(`^([a-z]{3,})\(e?s\)`)
-	idInWord    = lazy(`(?i)^[^:=]*(?:request|host|correlation|trace)[_-]?id"?[:=].`)
+	wordForm    = text.Pattern(`\S+`)
+	idLabel     = text.Pattern(`(?i)(?:(?:request|host|correlation|trace|activity|operation)[ _-]?id|serial)"?[:=]?\s*$`)
+	idForm      = text.Pattern(`^(?i:\(?"?[\w-]*(?:request|host|correlation|trace)[_-]?id"?[:=])?["']?[\w+/=:-]+["']?[.,;)]*$`)
+	urlStart    = text.Pattern(`^\\?["'(]*https?://[a-z0-9.:\[\]-]+/`)
+	settingName = text.Pattern(`^(?:\[|--?)?([A-Za-z][a-z]{3,}|id)=`)
+	plural      = text.Pattern(`^([a-z]{3,})\(e?s\)`)
+	idInWord    = text.Pattern(`(?i)^[^:=]*(?:request|host|correlation|trace)[_-]?id"?[:=].`)
 
 	// publicForms are the words that name something, and that no generator of secrets makes.
-	publicForms = lazy(`^(?:` + strings.Join([]string{
+	publicForms = text.Pattern(`^(?:` + strings.Join([]string{
 		`arn:aws[a-z-]*:[a-z0-9-]+:[a-z0-9-]*:\d*:[\w/:.+=,@*-]+`,
 		`(?:ami|vpc|subnet|sg|sgr|i|vol|eni|igw|nat|rtb|snap|lt|tgw|vpce|eipalloc|acl|pcx)-[0-9a-f]{8,17}`,
 		`(?:https?://)?(?:(?:[a-z0-9-]+\.)+(?:com|net|org|io|dev|cloud|local|internal|test|invalid|example)|localhost|\d{1,3}(?:\.\d{1,3}){3}|\[[0-9a-f:]+\])(?::\d+)?(?:/\d{0,2})?`,
@@ -102,18 +103,18 @@ var (
 	}, "|") + `)$`)
 
 	// separators join the parts of names, paths, URLs and JSON.
-	separators = lazy(`\\?["']?(?::/{0,2}|->|[-_./,=@?&;#]|\[\]?|\]|\(\)?|\)|\{|\})\\?["']?|\\n`)
+	separators = text.Pattern(`\\?["']?(?::/{0,2}|->|[-_./,=@?&;#]|\[\]?|\]|\(\)?|\)|\{|\})\\?["']?|\\n`)
 	// namePart is a word or several in camel case, perhaps with an acronym and a small number.
-	namePart = lazy(`^(?:(?:[a-z]+|[A-Z]{1,5}[a-z]{2,}|[A-Z][a-z])(?:\d?[A-Z]{1,5}[a-z]{2,}|Id|In|To|Of|On|By|No|Is|Or|At)*(?:IDs?|ARN|URL|API|ACL|IP|V\d)?|[A-Z]+s?|v\d(?:alpha|beta)|k8s|[Xx]509|\$[A-Z]+)?\d{0,4}$`)
+	namePart = text.Pattern(`^(?:(?:[a-z]+|[A-Z]{1,5}[a-z]{2,}|[A-Z][a-z])(?:\d?[A-Z]{1,5}[a-z]{2,}|Id|In|To|Of|On|By|No|Is|Or|At)*(?:IDs?|ARN|URL|API|ACL|IP|V\d)?|[A-Z]+s?|v\d(?:alpha|beta)|k8s|[Xx]509|\$[A-Z]+)?\d{0,4}$`)
 	// identifier is a part that services generate for names: in one case, and short or hexadecimal.
-	identifier   = lazy(`^(?:[a-z0-9]{1,12}|[A-Z0-9]{1,21}|(?:0x)?[0-9a-f]+|[0-9A-F]+|\d+T\d+Z?)$`)
-	durationForm = lazy(`^\d{1,3}(?:h|ms|m|s)$`)
-	stackCall    = lazy(`^[a-z][\w./-]+\.\(\*\w+\)\.[A-Za-z]\w+(?:\.func\d+)*(?:\([0-9a-fx{}?,]*\)?)?,?$`)
-	numberForm   = lazy(`^(?:\d{1,5}|\d{12})$`)
+	identifier   = text.Pattern(`^(?:[a-z0-9]{1,12}|[A-Z0-9]{1,21}|(?:0x)?[0-9a-f]+|[0-9A-F]+|\d+T\d+Z?)$`)
+	durationForm = text.Pattern(`^\d{1,3}(?:h|ms|m|s)$`)
+	stackCall    = text.Pattern(`^[a-z][\w./-]+\.\(\*\w+\)\.[A-Za-z]\w+(?:\.func\d+)*(?:\([0-9a-fx{}?,]*\)?)?,?$`)
+	numberForm   = text.Pattern(`^(?:\d{1,5}|\d{12})$`)
 	// ordinaryCase is a word in one case, or with one capital first, and with only the usual separators.
-	ordinaryCase = lazy(`^(?:[A-Z]?[a-z0-9_./:,'"\\-]+|[A-Z0-9_./:-]+s?|(?:[A-Z_]{2,}|[a-z_.]{2,})=(?:[\d.]+|0x[0-9a-f]+|"?[a-z]+))$`)
-	allButSigns  = lazy(`[^@?&=;()\[\]{}<>]+`)
-	contraction  = lazy(`'(?:s|t|re|ve|ll)$`)
+	ordinaryCase = text.Pattern(`^(?:[A-Z]?[a-z0-9_./:,'"\\-]+|[A-Z0-9_./:-]+s?|(?:[A-Z_]{2,}|[a-z_.]{2,})=(?:[\d.]+|0x[0-9a-f]+|"?[a-z]+))$`)
+	allButSigns  = text.Pattern(`[^@?&=;()\[\]{}<>]+`)
+	contraction  = text.Pattern(`'(?:s|t|re|ve|ll)$`)
 )
 
 func isLabelledID(before, word string) bool {

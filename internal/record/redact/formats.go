@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
 
 // format is a kind of text that is secret whatever its value. If the expression has a group, that is
@@ -17,7 +19,7 @@ type format struct {
 }
 
 func newFormat(clues, expression string) format {
-	return format{strings.Split(clues, ","), lazy(expression)}
+	return format{strings.Split(clues, ","), text.Pattern(expression)}
 }
 
 // tokenFormats are the forms in which their makers issue secrets.

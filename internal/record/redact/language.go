@@ -3,6 +3,8 @@ package redact
 import (
 	"slices"
 	"strings"
+
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
 
 // followers holds, for each letter, those that commonly follow it in English and in the names of APIs.
@@ -19,7 +21,7 @@ const abbreviations = " acl acm ami api arn aws cidr cpu crd db dns ebs ec ecr e
 	"jwt kms ms nat oidc rds rpc sdk sns sql sqs ssh ssl ssm sso sts tcp tls ttl uid uri url vm vpc vpn xml yaml " +
 	"as at by for get in is no of on or to up "
 
-var letterRuns = lazy(`[A-Z]?[a-z]+|[A-Z]+`)
+var letterRuns = text.Pattern(`[A-Z]?[a-z]+|[A-Z]+`)
 
 // lettersOf splits a text into its runs of letters, and those at each capital that begins a word.
 func lettersOf(text string) (runs []string) {

@@ -2,7 +2,6 @@ package redact
 
 import (
 	"net/netip"
-	"regexp"
 	"slices"
 	"sort"
 	"strconv"
@@ -11,12 +10,8 @@ import (
 	"unicode"
 
 	"github.com/tfwrap/tfwrap/internal/sys/secretname"
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
-
-// lazy keeps the compiling of expressions out of the start of every run.
-func lazy(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 func listed(word, list string) bool { return strings.Contains(list, " "+word+" ") }
 
@@ -33,7 +28,7 @@ const commonWords = " account admin administrator alpha api app application atla
 	"web west "
 
 // commonForms are values that name a place or a size, and that errors must be able to quote.
-var commonForms = lazy(`^(?:` + strings.Join([]string{
+var commonForms = text.Pattern(`^(?:` + strings.Join([]string{
 	`[a-z]{2}(?:-gov|-iso[a-z]?)?-[a-z]+-\d[a-z]?`,                                                    // an AWS region or zone
 	`[a-z]+-(?:north|south|east|west|central)+\d+(?:-[a-z])?`,                                         // Google's
 	`(?:north|south|east|west|central)+[a-z]{2,9}\d?|[a-z]{2,11}(?:north|south|east|west|central)\d?`, // Azure's
@@ -50,7 +45,7 @@ var commonForms = lazy(`^(?:` + strings.Join([]string{
 // worthHiding weighs the chance that a value is secret against the evidence that hiding it destroys.
 func worthHiding(value string, declared bool) bool {
 	const shortest, short, long = 4, 6, 8
-	if len(value) < shortest || len(value) < short && wordlike(value) && !(declared && unlikeLanguage(value)) || listed(strings.ToLower(value), commonWords) {
+	if len(value) < shortest || len(value) < short && wordlike(value) && (!declared || !unlikeLanguage(value)) || listed(strings.ToLower(value), commonWords) {
 		return false
 	}
 	if declared {
@@ -117,7 +112,7 @@ func isWord(c byte) bool {
 // leaf is one string within a list or an object, in JSON or HCL.
 type leaf struct{ key, value string }
 
-var leafForm = lazy(`(?:([\w-]+)\s*[:=]\s*|"([^"\\]*)"\s*[:=]\s*)?("(?:[^"\\]|\\.)*")(\s*[:=])?`)
+var leafForm = text.Pattern(`(?:([\w-]+)\s*[:=]\s*|"([^"\\]*)"\s*[:=]\s*)?("(?:[^"\\]|\\.)*")(\s*[:=])?`)
 
 func leavesOf(value string) []leaf {
 	if !strings.HasPrefix(value, "{") && !strings.HasPrefix(value, "[") {
@@ -137,7 +132,7 @@ func leavesOf(value string) []leaf {
 	return leaves
 }
 
-var addressForm = lazy(`\b(?:module\.[\w-]+(?:\[[^\]\n]{1,200}\])?\.)*(?:data\.)?[a-z0-9]+_\w+\.[\w-]+(?:\[[^\]\n]{1,200}\])?`)
+var addressForm = text.Pattern(`\b(?:module\.[\w-]+(?:\[[^\]\n]{1,200}\])?\.)*(?:data\.)?[a-z0-9]+_\w+\.[\w-]+(?:\[[^\]\n]{1,200}\])?`)
 
 // addressTest returns a test for whether a span of the text is a proper part of a resource's address.
 func addressTest(text string) func(span) bool {

@@ -108,9 +108,5 @@ func (l *Ledger) load() error {
 }
 
 func (l *Ledger) save() error {
-	data, err := json.Marshal(l.totals)
-	if err != nil {
-		return fmt.Errorf("encode the totals: %w", err)
-	}
-	return atomicfile.WriteDurable(l.path, data, 0o600)
+	return atomicfile.WriteJSON(atomicfile.WriteDurable, l.path, l.totals, 0o600)
 }

@@ -2,6 +2,7 @@
 package atomicfile
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -39,4 +40,16 @@ func write(path string, data []byte, perm fs.FileMode, durable bool) error {
 		return fmt.Errorf("write %s: %w", path, err)
 	}
 	return nil
+}
+
+// Writer is Write or WriteDurable.
+type Writer func(path string, data []byte, perm fs.FileMode) error
+
+// WriteJSON stores a value, and makes its directory, which those who may read the file may enter.
+func WriteJSON[T any](write Writer, path string, value T, perm fs.FileMode) error {
+	data, err := json.Marshal(value)
+	if err = errors.Join(err, os.MkdirAll(filepath.Dir(path), perm|perm&0o444>>2)); err != nil {
+		return err
+	}
+	return write(path, data, perm)
 }

@@ -28,9 +28,9 @@ func (m Mark) Running() bool {
 	return err != nil || slices.ContainsFunc(pids, func(pid int) bool { return bytes.Contains(environment(pid), []byte(m)) })
 }
 
-// Outwait waits until no process carries the mark, and reports whether that came before the limit
+// Await waits until no process carries the mark, and reports whether that came before the limit
 // and before cancelled was true.
-func (m Mark) Outwait(limit time.Duration, cancelled func() bool) bool {
+func (m Mark) Await(limit time.Duration, cancelled func() bool) bool {
 	const pause = 50 * time.Millisecond
 	deadline := time.Now().Add(limit)
 	// One look can miss a process that is in the middle of an exec, or has just handed over to a child.

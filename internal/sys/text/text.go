@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
+	"slices"
 	"syscall"
 
 	"golang.org/x/text/encoding/unicode"
@@ -25,14 +25,14 @@ func ReadFile(path string, limit int64) ([]byte, error) {
 	return decoded, err
 }
 
-// ReadBytes reads a regular file of at most limit bytes, or the null device. It refuses pipes and the
-// process's own descriptors, since reading one could block, or take what was meant for Terraform.
+// ReadBytes reads a regular file of at most limit bytes, or the null device. It refuses pipes,
+// since reading one could block, or take what was meant for Terraform.
 func ReadBytes(path string, limit int64) ([]byte, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil || path == os.DevNull:
 		return nil, err
-	case !info.Mode().IsRegular(), path == "/dev/stdin", strings.HasPrefix(path, "/dev/fd/"):
+	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is not a regular file", path)
 	}
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // it may have become a pipe since
@@ -49,3 +49,8 @@ func ReadBytes(path string, limit int64) ([]byte, error) {
 
 // MiB formats an amount of memory, to the nearest mebibyte.
 func MiB(bytes int64) string { return fmt.Sprintf("%d MiB", (bytes+1<<19)>>20) }
+
+// NonEmpty returns the parts that say something.
+func NonEmpty(parts ...string) []string {
+	return slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+}

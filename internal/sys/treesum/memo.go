@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tfwrap/tfwrap/internal/sys/atomicfile"
+	"github.com/tfwrap/tfwrap/internal/sys/files"
 )
 
 const h1Length = len("h1:") + 44
@@ -22,11 +23,8 @@ type memo struct {
 
 // recall returns what memoDir knows of files that differ from the tree's at most in their change time.
 func (t *Tree) recall(memoDir string) (m memo, ok bool) {
-	if memoDir == "" {
-		return m, false
-	}
-	text, err := os.ReadFile(t.memoFile(memoDir))
-	return m, err == nil && json.Unmarshal(text, &m) == nil && len(m.Sum) == h1Length && strings.HasPrefix(m.Sum, "h1:")
+	ok = memoDir != "" && files.ReadJSON(t.memoFile(memoDir), &m) == nil
+	return m, ok && len(m.Sum) == h1Length && strings.HasPrefix(m.Sum, "h1:")
 }
 
 // remember may fail, as on a read-only disk: that costs time and nothing else.

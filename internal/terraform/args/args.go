@@ -3,7 +3,6 @@
 package args
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -12,6 +11,7 @@ import (
 	"github.com/mattn/go-shellwords"
 
 	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/sys/files"
 )
 
 // Invocation is one command line, with TF_CLI_ARGS and TF_CLI_ARGS_<command> taken into account.
@@ -150,9 +150,19 @@ func (inv Invocation) Informational() bool {
 // /dev/stdin or a shell's <(…). Nothing but the user's own command may open them.
 func (inv Invocation) OneShotFiles(dir string) []string {
 	return slices.DeleteFunc(slices.Concat(inv.Values("var-file"), inv.Values("backend-config")), func(path string) bool {
-		info, err := os.Stat(Resolve(dir, path))
-		return err != nil || info.Mode().IsRegular()
+		return !files.Exists(Resolve(dir, path)) || files.IsRegular(Resolve(dir, path))
 	})
+}
+
+// Variables returns the -var and -var-file options for another command, but for files that can be read only once.
+func (inv Invocation) Variables(dir string) (options []string) {
+	oneShot := inv.OneShotFiles(dir)
+	for _, flag := range inv.Flags {
+		if flag.Name == "var" || flag.Name == "var-file" && !slices.Contains(oneShot, flag.Value) {
+			options = append(options, "-"+flag.Name+"="+flag.Value)
+		}
+	}
+	return options
 }
 
 // SavedPlan returns the plan file that an apply was given, as typed, or "".
@@ -201,9 +211,7 @@ func Resolve(dir, path string) string {
 	}
 	// The kernel takes ".." from the real directory, not from a link that led to it.
 	if strings.Contains(path, "..") {
-		if physical, err := filepath.EvalSymlinks(dir); err == nil {
-			dir = physical
-		}
+		dir = files.Physical(dir)
 	}
 	return filepath.Join(dir, path)
 }

@@ -1,7 +1,6 @@
 package datadir
 
 import (
-	"errors"
 	"io/fs"
 	"os"
 	"path"
@@ -24,9 +23,6 @@ type Package struct {
 // Installed returns each provider of dir's lock file, and nothing if there is no lock file.
 func Installed(dir, dataDir string) ([]Package, error) {
 	locks, err := lockfile.Read(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
 	if err != nil {
 		return nil, err
 	}

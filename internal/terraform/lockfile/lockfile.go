@@ -3,7 +3,9 @@ package lockfile
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -41,18 +43,20 @@ type Provider struct {
 	Hashes      []string
 }
 
-// Read reads the lock file of a directory. Without one, the error is fs.ErrNotExist.
+// Read reads the lock file of a directory. Where there is none, and after an error, the File is empty.
 func Read(dir string) (*File, error) {
 	path := filepath.Join(dir, Name)
 	src, err := text.ReadBytes(path, maxBytes) // not decoded, so that what the CLI refuses is refused here
-	if err != nil {
-		return nil, err
+	if errors.Is(err, fs.ErrNotExist) {
+		return &File{}, nil
+	} else if err != nil {
+		return &File{}, err
 	}
 	lastRead.Lock()
 	defer lastRead.Unlock()
 	if lastRead.file == nil || !bytes.Equal(src, lastRead.src) {
 		if lastRead.file, err = Parse(src, path); err != nil {
-			return nil, err
+			return &File{}, err
 		}
 		lastRead.src = src
 	}
@@ -72,14 +76,10 @@ var lastRead struct {
 	file *File
 }
 
-// Find returns the block of a provider. A nil File has none.
+// Find returns the block of a provider.
 func (f *File) Find(source string) (Provider, bool) {
-	if f != nil {
-		for _, provider := range f.Providers {
-			if provider.Source == source {
-				return provider, true
-			}
-		}
+	if i := slices.IndexFunc(f.Providers, func(p Provider) bool { return p.Source == source }); i >= 0 {
+		return f.Providers[i], true
 	}
 	return Provider{}, false
 }

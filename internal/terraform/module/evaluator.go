@@ -9,6 +9,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/tfwrap/tfwrap/internal/sys/files"
 )
 
 // A few lines of HCL can describe a value that fills any memory. Past these limits values are unknown.
@@ -164,10 +166,7 @@ func (e *evaluator) relative(dir string) string {
 	if relative, err := filepath.Rel(root, dir); err == nil && filepath.IsLocal(relative) {
 		return relative
 	}
-	if physical, err := filepath.EvalSymlinks(root); err == nil {
-		root = physical
-	}
-	if relative, err := filepath.Rel(root, dir); err == nil {
+	if relative, err := filepath.Rel(files.Physical(root), dir); err == nil {
 		return relative
 	}
 	return dir

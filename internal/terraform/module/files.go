@@ -29,7 +29,12 @@ type file struct {
 }
 
 // ReadFile is text.ReadFile for a file that a configuration names.
-func ReadFile(path string) ([]byte, error) { return text.ReadFile(path, maxFileSize) }
+func ReadFile(path string) ([]byte, error) {
+	if path == "/dev/stdin" || strings.HasPrefix(path, "/dev/fd/") { // on macOS, reading it would move Terraform's offset
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	}
+	return text.ReadFile(path, maxFileSize)
+}
 
 // parseDir parses a module's files in parallel. shown is dir as messages name it.
 func parseDir(dir, shown string, tofu bool) ([]file, error) {

@@ -7,10 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -18,6 +16,7 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/tfwrap/tfwrap/internal/sys/secretname"
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
 	"github.com/tfwrap/tfwrap/internal/terraform/datadir"
 	"github.com/tfwrap/tfwrap/internal/terraform/planfile"
@@ -133,9 +132,7 @@ func (found *Secrets) addEncodedBackend(config json.RawMessage) {
 	}
 }
 
-var outputReference = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\.outputs(?:\.|\["|,\s*")([\w.-]+)`)
-})
+var outputReference = text.Pattern(`\.outputs(?:\.|\["|,\s*")([\w.-]+)`)
 
 // usesSecretOutput reports whether a module refers to an output of another state whose name suggests
 // a secret. Terraform does not treat such a value as sensitive, even if that state does.
@@ -237,9 +234,7 @@ func settingsOf(name string, value Value) (settings []Setting) {
 	return settings
 }
 
-var looseSetting = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:"?([\w-]+)"?[ \t]*[=:][ \t]*)?(?:"((?:[^"\\\n]|\\.)+)|([^\s"]+))"?`)
-})
+var looseSetting = text.Pattern(`(?:"?([\w-]+)"?[ \t]*[=:][ \t]*)?(?:"((?:[^"\\\n]|\\.)+)|([^\s"]+))"?`)
 
 // scrape takes whatever may be a value from a text that cannot be parsed.
 func scrape(text string) (settings []Setting) {

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
-	"sync"
+
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
 
 // Use is something that the configuration asks of a provider.
@@ -45,9 +45,7 @@ func (m *Module) Uses() []Use {
 	return uses
 }
 
-var providerFunction = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`provider\s*::\s*([\w-]+)\s*::\s*(?:[\w-]+\s*::\s*)?([\w-]+)`)
-})
+var providerFunction = text.Pattern(`provider\s*::\s*([\w-]+)\s*::\s*(?:[\w-]+\s*::\s*)?([\w-]+)`)
 
 // FunctionUses returns the calls of providers' functions. It searches the files' text, because
 // most arguments are not kept after parsing, and so a call in a comment counts too.

@@ -15,6 +15,7 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/sys/files"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
 	"github.com/tfwrap/tfwrap/internal/terraform/datadir"
 	"github.com/tfwrap/tfwrap/internal/terraform/module"
@@ -131,7 +132,7 @@ func (b Backend) localFile(s settings) string {
 	}
 	in, _ := b.project.Inv.Value("state")
 	out, _ := b.project.Inv.Value("state-out")
-	return physical(args.Resolve(b.Dir(), cmp.Or(out, in, file)))
+	return files.Physical(args.Resolve(b.Dir(), cmp.Or(out, in, file)))
 }
 
 // WasInUse reports whether a command that ran in the directory at that time had this state: either

@@ -14,20 +14,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hashicorp/go-version"
-
-	"github.com/tfwrap/tfwrap/internal/terraform"
 	"github.com/tfwrap/tfwrap/internal/terraform/datadir"
 )
 
 // readLimit bounds the reading of a state. The backend may be what is failing.
 const readLimit = 20 * time.Second
-
-// TakesVariables reports whether a CLI's state commands accept variables, which may choose the backend
-// and the keys to the state.
-func TakesVariables(cli string, release *version.Version) bool {
-	return cli == terraform.Tofu && release != nil && terraform.CLI{Version: release}.AtLeast("1.8.0")
-}
 
 // Read returns the state as the backend holds it now, which is an empty one if there is none. It takes
 // no lock and starts no provider.
@@ -137,11 +128,8 @@ func (b Backend) run(ctx context.Context, stdin []byte, command string, operands
 		args = append(args, "-chdir="+p.Inv.Chdir)
 	}
 	args = append(args, "state", command, "-no-color")
-	oneShot := p.Inv.OneShotFiles(p.dir())
-	for _, flag := range p.Inv.Flags {
-		if p.TakesVariables && (flag.Name == "var" || flag.Name == "var-file" && !slices.Contains(oneShot, flag.Value)) {
-			args = append(args, "-"+flag.Name+"="+flag.Value)
-		}
+	if p.TakesVariables {
+		args = append(args, p.Inv.Variables(p.dir())...)
 	}
 	cmd := exec.CommandContext(ctx, p.CLI, append(args, operands...)...)
 	cmd.Dir, cmd.WaitDelay, cmd.Stdin = p.Cwd, time.Second, bytes.NewReader(stdin)

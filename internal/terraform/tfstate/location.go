@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/tfwrap/tfwrap/internal/sys/files"
 )
 
 // Location identifies one state: a backend and a workspace. It is made of the settings that say where
@@ -36,7 +38,7 @@ func (l Location) Is(other Location) bool {
 
 // MayBe reports whether two locations are the same state, or could be and belong to one directory.
 func (l Location) MayBe(other Location) bool {
-	if l.Key == other.Key && l.Server == other.Server && l.Server != "" && !(l.Guessed && other.Guessed) {
+	if l.Key == other.Key && l.Server == other.Server && l.Server != "" && (!l.Guessed || !other.Guessed) {
 		return true
 	}
 	sameWorkspace := l.Workspace == other.Workspace || l.Workspace == "" || other.Workspace == ""
@@ -75,11 +77,11 @@ func Unit(dir string) string {
 var origin = regexp.MustCompile(`(?m)^\[remote "origin"\][^\[]*?^\s*url\s*=\s*\S*[/:]([^/:@\s]+/[^/:@\s]+?)(?:\.git)?/?\s*$`)
 
 func (p Project) place() Place {
-	place := Place{Repo: p.Repo, Dir: physical(Unit(p.dir()))}
+	place := Place{Repo: p.Repo, Dir: files.Physical(Unit(p.dir()))}
 	if p.Root == "" {
 		return place
 	}
-	place.Root = physical(p.Root)
+	place.Root = files.Physical(p.Root)
 	place.Dir, _ = filepath.Rel(place.Root, place.Dir)
 	if place.Repo == "" {
 		config, _ := os.ReadFile(filepath.Join(p.Root, ".git", "config"))
@@ -89,17 +91,6 @@ func (p Project) place() Place {
 	}
 	place.Repo = strings.ToLower(place.Repo)
 	return place
-}
-
-// physical resolves the links in as much of a path as exists.
-func physical(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(physical(parent), filepath.Base(path))
-	}
-	return path
 }
 
 // Digest stands for texts that must be compared later, and may not be stored.

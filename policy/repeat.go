@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"time"
+
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
 )
 
 // Call is a request to a provider, which was made or may have been.
@@ -117,7 +119,7 @@ type Attempt struct {
 
 // MayRetry decides whether the command is run again. No setting allows that for an apply.
 func (p Policy) MayRetry(a Attempt) Verdict {
-	if a.Command != "init" && a.Command != "plan" {
+	if !args.Of(a.Command).Has(args.Retryable) {
 		return refuse("built-in", "only init and plan are ever retried")
 	}
 	for _, cause := range append([]string{a.Cause}, a.OtherCauses...) {
@@ -130,7 +132,7 @@ func (p Policy) MayRetry(a Attempt) Verdict {
 		return refuse("policy.retry.attempts", "the attempts (%d) are used up", max(p.Attempts, 1))
 	case p.RetryBudget > 0 && a.Elapsed >= p.RetryBudget:
 		return refuse("policy.retry.budget", "the time for retries (%s) is used up", p.RetryBudget)
-	case a.Command == "plan":
+	case args.Of(a.Command).Has(args.Previews):
 		return p.MayRepeatCalls(slices.Concat(a.Calls, readsOf(a.DataSources))...)
 	}
 	return allow()

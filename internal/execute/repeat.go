@@ -139,15 +139,7 @@ func (rs *repeats) worthwhile(res Result) bool {
 // backOff waits before a retry, and reports whether there is to be one.
 func (rs *repeats) backOff(ctx context.Context, c Command, res Result) bool {
 	wait := rs.Policy.Backoff(res.Attempts, rand.Float64())
-	if c.overdue(wait) {
-		return false
-	}
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(wait):
-		return true
-	}
+	return !c.overdue(wait) && proc.Sleep(ctx, wait)
 }
 
 // awaitPrograms waits for the programs that a dead provider left running, if the next attempt

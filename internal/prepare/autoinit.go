@@ -7,6 +7,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/internal/terraform"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
+	"github.com/tfwrap/tfwrap/internal/terraform/datadir"
 )
 
 // autoInit is an init that must come before the command. Its zero value is none.
@@ -58,8 +59,9 @@ func needed(p Project, backendChosen bool) (autoInit, error) {
 		return autoInit{}, nil
 	}
 	asked := initArguments(p)
-	recorded, isSetUp := recordedBackend(p.DataDir)
-	if usesBackend(p) && isSetUp && !backendChosen && recorded != "cloud" && asksForAnotherBackend(p, asked) {
+	record := datadir.ReadRecord(p.DataDir)
+	isSetUp := record.Backend.Type != "" || record.Unreadable // one that cannot be read is not ours to replace
+	if usesBackend(p) && isSetUp && !backendChosen && record.Backend.Type != "cloud" && asksForAnotherBackend(p, asked) {
 		if advice := incompleteBackend(p); advice != nil {
 			return autoInit{}, advice
 		}

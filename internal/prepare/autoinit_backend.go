@@ -64,12 +64,6 @@ func incompleteBackend(p Project) *report.Failure {
 	}
 }
 
-// recordedBackend returns the type of the backend that an init has set up.
-func recordedBackend(dataDir string) (kind string, isSetUp bool) {
-	record := datadir.ReadRecord(dataDir)
-	return record.Backend.Type, record.Backend.Type != "" || record.Unreadable // one that cannot be read is not ours to replace
-}
-
 // asksForAnotherBackend reports whether an init with the environment's arguments might change the backend.
 func asksForAnotherBackend(p Project, asked args.Invocation) bool {
 	last := readStamp(p.DataDir, latest)

@@ -20,7 +20,7 @@ func needsDirectory(inv args.Invocation) bool {
 }
 
 func hasSyntaxError(p Project) bool {
-	return !readsFile(p) && slices.ContainsFunc(p.Module.Faults, func(f module.Fault) bool { return f.Invalid })
+	return p.Inv.SavedFile() == "" && slices.ContainsFunc(p.Module.Faults, func(f module.Fault) bool { return f.Invalid })
 }
 
 // missing names a module or a provider that the command needs and the directory lacks, or returns "".
@@ -29,7 +29,7 @@ func missing(p Project) string {
 	if !inv.Has(args.NeedsModules) {
 		return missingLocked(p)
 	}
-	if !readsFile(p) {
+	if p.Inv.SavedFile() == "" {
 		for _, call := range p.Module.Calls {
 			if !call.Installed {
 				return "module " + call.Key + " is not installed"
@@ -42,14 +42,8 @@ func missing(p Project) string {
 	return missingProvider(p)
 }
 
-// readsFile reports whether the command is given a saved plan or state, which holds the
-// configuration and names the backend by itself.
-func readsFile(p Project) bool {
-	return p.Inv.SavedFile() != ""
-}
-
 func usesBackend(p Project) bool {
-	return p.Inv.Has(args.NeedsBackend) && !readsFile(p)
+	return p.Inv.Has(args.NeedsBackend) && p.Inv.SavedFile() == ""
 }
 
 // missingLocked covers every command that opens a backend: that checks each locked provider.
@@ -64,7 +58,7 @@ func missingProvider(p Project) string {
 		return "" // Terraform will say what is wrong with the lock file
 	}
 	absent := uninstalled(locked)
-	if p.Module.Doubt != "" && len(locked) == 0 && !readsFile(p) && !files.Exists(p.DataDir) {
+	if p.Module.Doubt != "" && len(locked) == 0 && p.Inv.SavedFile() == "" && !files.Exists(p.DataDir) {
 		return "the directory was never initialised, and tfwrap cannot tell what it needs: " + p.Module.Doubt
 	}
 	for _, required := range p.Module.Providers {

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
 
 	"github.com/tfwrap/tfwrap/internal/atlantis"
 	"github.com/tfwrap/tfwrap/internal/sys/atomicfile"
@@ -36,7 +34,7 @@ type stamp struct {
 
 // Stamp is called before an init, and returns the function to call when that has ended. step may be nil.
 func (p Project) Stamp(init args.Invocation, step *atlantis.Step) (ended func(passed bool)) {
-	job, own := "", false
+	job, own, setsBackend := "", false, !init.Off("backend") && !init.Off("cloud")
 	if step != nil {
 		job, own = step.Job(), p.Inv.Has(args.Installs)
 	}
@@ -44,7 +42,7 @@ func (p Project) Stamp(init args.Invocation, step *atlantis.Step) (ended func(pa
 		_ = os.Remove(stampPath(p.DataDir, job))
 	}
 	markUnfinished := func() {
-		if last := readStamp(p.DataDir, latest); job != "" && !skipsBackend(init) {
+		if last := readStamp(p.DataDir, latest); job != "" && setsBackend {
 			last.Unfinished = job
 			writeStamp(p.DataDir, latest, last)
 		}
@@ -60,17 +58,10 @@ func (p Project) Stamp(init args.Invocation, step *atlantis.Step) (ended func(pa
 		if own {
 			writeStamp(p.DataDir, job, s)
 		}
-		if _, isSetUp := recordedBackend(p.DataDir); isSetUp && !p.Module.Empty && !skipsBackend(init) {
+		if datadir.ReadRecord(p.DataDir).Backend.Type != "" && !p.Module.Empty && setsBackend {
 			writeStamp(p.DataDir, latest, s)
 		}
 	}
-}
-
-func skipsBackend(init args.Invocation) bool {
-	return slices.ContainsFunc(init.Flags, func(flag args.Flag) bool {
-		on, _ := strconv.ParseBool(flag.Value)
-		return (flag.Name == "backend" || flag.Name == "cloud") && !on
-	})
 }
 
 // ownInit is what a workflow's own init step means for a later step of the same job.

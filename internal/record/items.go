@@ -135,7 +135,8 @@ func (r *Run) ConcludeItems(store recovery.Store, inv args.Invocation, state fun
 		r.Open, r.Partial = store.At(state(inv).Location), r.Partial || inv.Partial()
 	}
 	isProgram := inv.Has(args.RunsProgram)
-	r.Unplanned = isProgram && len(inner) > 0 && !slices.ContainsFunc(inner, func(run report.Report) bool { return args.Of(run.Command).Has(args.Plans) })
+	planned := slices.ContainsFunc(inner, func(run report.Report) bool { return args.Of(run.Command).Has(args.Plans) })
+	r.Unplanned = isProgram && !planned && (len(inner) > 0 || inv.AsksHelp())
 	r.Partial = r.Partial || r.Unplanned
 	if isProgram && outermost { // an inner tfwrap that was killed has handed nothing in
 		_ = store.Sweep()

@@ -28,7 +28,7 @@ var ErrFailed = errors.New("failed")
 type Run struct {
 	report.Report
 	Redactor redact.Run
-	// Unplanned says that another program called the CLI, but for no plan or apply.
+	// Unplanned says that another program made no plan or apply: it called the CLI for others, or was asked for its help.
 	Unplanned bool
 
 	sources atomic.Pointer[redact.Sources]

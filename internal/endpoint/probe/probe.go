@@ -111,8 +111,9 @@ func AfterFailure(ctx context.Context, in Input, findings []report.Finding) []re
 	return refined
 }
 
+// textOf returns what the provider said, and of which resources. tfwrap's own wording decides nothing.
 func textOf(f report.Finding) string {
-	return strings.ToLower(strings.Join(slices.Concat([]string{f.Summary}, f.Evidence, f.Resources), "\n"))
+	return strings.ToLower(strings.Join(slices.Concat(f.Evidence, f.Resources), "\n"))
 }
 
 func isConnectionFailure(f report.Finding) bool {

@@ -3,6 +3,7 @@
 package diagnose
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -127,4 +128,15 @@ func matchAll(diagnostics []logread.Diagnostic, origin logread.Origin) (matches 
 // explains is false for an error that says no more than that something failed, or died.
 func (m match) explains() bool {
 	return m.rule.Cause != report.Unknown && (m.rule.Rank != symptom || !isFatal(m.rule.Cause))
+}
+
+// OwnFailure turns an error of tfwrap's own into a finding: by the cause that it carries, or else by its wording.
+func OwnFailure(err error) report.Finding {
+	finding := report.Finding{Cause: report.Unknown, Severity: report.Error, Summary: err.Error()}
+	if failure, ok := errors.AsType[*report.Failure](err); ok {
+		finding.Cause, finding.Fix = failure.Cause, failure.Fix
+	} else if found := Text(err.Error()); len(found) > 0 && found[0].Cause != report.Unknown {
+		finding.Cause, finding.Fix, finding.Rule = found[0].Cause, found[0].Fix, found[0].Rule
+	}
+	return finding
 }

@@ -15,12 +15,12 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/hashicorp/go-retryablehttp"
 
 	"github.com/tfwrap/tfwrap/internal/record/report"
 	"github.com/tfwrap/tfwrap/internal/sys/disk"
+	"github.com/tfwrap/tfwrap/internal/sys/proc"
 )
 
 const (
@@ -132,10 +132,8 @@ func (c *Client) transfer(request *http.Request, receive func(*http.Response) er
 		}
 		// This honours Retry-After, but only up to longestBackoff, so that no server holds a run for an hour.
 		wait := min(retryablehttp.DefaultBackoff(c.options.Backoff, longestBackoff, attempt, response), longestBackoff)
-		select {
-		case <-ctx.Done():
+		if !proc.Sleep(ctx, wait) {
 			return context.Cause(ctx)
-		case <-time.After(wait):
 		}
 	}
 }

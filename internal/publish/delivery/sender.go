@@ -11,6 +11,7 @@ import (
 	"github.com/tfwrap/tfwrap/internal/publish/outbox"
 	"github.com/tfwrap/tfwrap/internal/sys/filelock"
 	"github.com/tfwrap/tfwrap/internal/sys/httpclient"
+	"github.com/tfwrap/tfwrap/internal/sys/proc"
 )
 
 // firstPause is the wait before a run's second attempt. It doubles with each.
@@ -113,13 +114,6 @@ func (s *sender) retry(ctx context.Context, attempt func(context.Context) error)
 
 // pause waits, and returns true. If ctx would end first it returns false, at once where it can tell.
 func pause(ctx context.Context, wait time.Duration) bool {
-	if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) <= wait {
-		return false
-	}
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(wait):
-		return true
-	}
+	deadline, limited := ctx.Deadline()
+	return (!limited || time.Until(deadline) > wait) && proc.Sleep(ctx, wait)
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/terraform/args"
 	"github.com/tfwrap/tfwrap/internal/terraform/tfstate"
 )
 
@@ -218,7 +219,7 @@ func (it *item) after(st start, v verdict) (resolution string, changed bool) {
 			return "the " + st.Command + " of run " + st.Run + " passed", false
 		}
 	case report.DeadLock:
-		if st.Command == "force-unlock" && v.passed {
+		if args.Of(st.Command).Has(args.Unlocks) && v.passed {
 			return "the lock was released with force-unlock", false
 		}
 		if (v.hadLock || v.passed && st.Locks) && st.Location.KeepsLocks && it.Holder != nil && v.lastSeen.After(it.Holder.Until) {

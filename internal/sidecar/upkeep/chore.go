@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"time"
+
+	"github.com/tfwrap/tfwrap/internal/sys/proc"
 )
 
 // chore is a job that is done again and again. Each has its own goroutine, so that a GitHub that
@@ -37,10 +39,8 @@ func (k *Keeper) repeat(ctx context.Context, c chore) {
 				failing = text
 			}
 		}
-		select {
-		case <-ctx.Done():
+		if !proc.Sleep(ctx, c.every) {
 			return
-		case <-time.After(c.every):
 		}
 	}
 }

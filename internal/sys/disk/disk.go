@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"syscall"
+	"time"
 
 	"github.com/tfwrap/tfwrap/internal/record/report"
 )
@@ -63,4 +64,10 @@ func Size(bytes int64) string {
 		value /= 1000
 	}
 	return fmt.Sprintf("%.1f %cB", value, "kMGTPE"[unit])
+}
+
+// Budget bounds a directory. Zero means no bound.
+type Budget struct {
+	MaxBytes int64
+	MaxAge   time.Duration
 }

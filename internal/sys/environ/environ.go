@@ -4,11 +4,14 @@ package environ
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/term"
 )
 
 // Env holds NAME=value entries in the form of os.Environ. No method changes its receiver.
@@ -105,4 +108,10 @@ func (e Env) Abs(dir, path string) string {
 // WantsColour reports whether a terminal may be written to in colour (https://no-color.org).
 func (e Env) WantsColour() bool {
 	return e.Get("NO_COLOR") == "" && e.Get("TERM") != "dumb"
+}
+
+// IsTerminal reports whether a stream is a terminal.
+func IsTerminal(stream io.Writer) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
 }

@@ -3,9 +3,11 @@
 package proc
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
+	"time"
 )
 
 // ID names one process for good. It may be stored, and read by another process or container.
@@ -80,4 +82,14 @@ func (id ID) Orphaned() bool {
 // Memory is a process's resident memory.
 type Memory struct {
 	Bytes, PeakBytes int64
+}
+
+// Sleep waits so long, and reports whether ctx lasted.
+func Sleep(ctx context.Context, wait time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(wait):
+		return true
+	}
 }

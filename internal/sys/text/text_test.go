@@ -47,6 +47,7 @@ func TestPlain(t *testing.T) {
 	for line, want := range map[string]string{
 		"a [0m": "a [0m", "\x1b[1;31mError: \x1b[0m\x1b[mx\r": "Error: x", "cut\x1b[3": "cut", "a\rb": "a\rb",
 		"\x1b[0Ka\x1b[?25l": "a", "\x1b_bk;t=1\x07a": "a", "\x1b]8;;https://example.com\x1b\\a": "a",
+		"a\x1b]0;\nb\x07": "a\x1b]0;\nb\x07",
 	} {
 		if got := Plain([]byte(line)); got != want {
 			t.Errorf("%q: got %q, want %q", line, got, want)

@@ -142,8 +142,12 @@ func (inv Invocation) Bool(name string) bool {
 
 // Informational reports whether Terraform will only print its help or its version.
 func (inv Invocation) Informational() bool {
-	return inv.Command == "" || inv.Command == "version" ||
-		inv.Command != Exec && slices.ContainsFunc([]string{"help", "h", "version", "v"}, inv.Bool)
+	return inv.Command == "" || inv.Command == "version" || inv.Command != Exec && inv.AsksHelp()
+}
+
+// AsksHelp reports whether an option asks for the help or the version. Another program may mean something else by it.
+func (inv Invocation) AsksHelp() bool {
+	return slices.ContainsFunc([]string{"help", "h", "version", "v"}, inv.Bool)
 }
 
 // OneShotFiles returns the files of variables or settings that can be read only once, such as

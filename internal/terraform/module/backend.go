@@ -1,8 +1,6 @@
 package module
 
-import (
-	"github.com/zclconf/go-cty/cty"
-)
+import "github.com/zclconf/go-cty/cty"
 
 // Backend is the root module's backend or cloud block.
 type Backend struct {

@@ -13,7 +13,7 @@ import (
 // progress says how far a failed apply came, or returns nil if it never got past its plan.
 // A replacement that is half done counts as failed.
 func progress(in Input) *report.Apply {
-	resources := in.Outcome.Resources
+	resources := in.Resources
 	if !slices.ContainsFunc(resources, func(r outcome.Resource) bool { return r.Begun.Has(terraform.Changes) }) {
 		return nil
 	}

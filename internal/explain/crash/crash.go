@@ -44,7 +44,7 @@ func Explain(ctx context.Context, in Input) Result {
 	if in.Signal != nil && (!in.Interrupted() || !isInterrupt(signalName(in.Signal))) {
 		fatal = append(fatal, terraformKilled(in))
 	}
-	fromOutput := withToolErrors(in.FromOutput, in.Outcome.ToolErrors)
+	fromOutput := withToolErrors(in.FromOutput, in.ToolErrors)
 	for _, c := range crashesOf(in) {
 		if c.fatal {
 			fatal = append(fatal, c.findings(in)...)

@@ -26,8 +26,8 @@ func orphans(ctx context.Context, in Input) []string {
 	killed := Died(in.Code, in.Signal, in.FromOutput)
 	abrupt := killed || in.Interrupted()
 	// An error that the provider returned is its answer, and with it Terraform saves what there is.
-	suspects := filter(in.Outcome.Resources, func(r outcome.Resource) bool {
-		unexplained := !r.Answered && in.Outcome.Unanswered
+	suspects := filter(in.Resources, func(r outcome.Resource) bool {
+		unexplained := !r.Answered && in.Unanswered
 		return r.Unfinished().Has(terraform.Create) && (r.Unanswered || unexplained || abrupt) ||
 			r.Done.Has(terraform.Create) && abrupt // a remote state is written only now and then
 	})

@@ -27,7 +27,7 @@ type crash struct {
 
 func crashesOf(in Input) []*crash {
 	var crashes []*crash
-	for _, death := range in.Outcome.Deaths {
+	for _, death := range in.Deaths {
 		if explainedOtherwise(death, in) {
 			continue
 		}
@@ -71,7 +71,7 @@ func endedTheRun(death outcome.Death, in Input) bool {
 	if !in.Failed || death.GaveUp != nil {
 		return in.Failed
 	}
-	return !death.Hosted && (in.Outcome.Unanswered || in.Signal != nil || len(in.FromOutput) == 0 || slices.ContainsFunc(in.FromOutput, isSymptom))
+	return !death.Hosted && (in.Unanswered || in.Signal != nil || len(in.FromOutput) == 0 || slices.ContainsFunc(in.FromOutput, isSymptom))
 }
 
 // findings returns the crash's own finding, and that of the error behind it if there is one.

@@ -78,7 +78,7 @@ func terraformKilled(in Input) report.Finding {
 	if in.Inv.Has(args.RunsProgram) || name == "" {
 		name = "the command"
 	}
-	memory := in.Outcome.Memory
+	memory := in.Memory
 	memory.OOMKill = memory.OOMKill && signal == "SIGKILL"
 	f := report.Finding{
 		Cause: report.ProcessKilled, Severity: report.Error, Rule: "terraform-killed",
@@ -92,7 +92,7 @@ func terraformKilled(in Input) report.Finding {
 	}
 	f.Evidence = append(f.Evidence, text.NonEmpty(memoryEvidence(memory, signal == "SIGKILL", false))...)
 
-	busy := filter(in.Outcome.Resources, func(r outcome.Resource) bool { return !r.Failed && isUnderWay(r) })
+	busy := filter(in.Resources, func(r outcome.Resource) bool { return !r.Failed && isUnderWay(r) })
 	if len(busy) > 0 {
 		s := suspects{doing: doingAll(busy), addresses: addressesOf(busy)}
 		f.Summary, f.Resources = f.Summary+" while "+s.doing, s.addresses

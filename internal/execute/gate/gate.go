@@ -76,19 +76,9 @@ func (g *Gate) Follow() (ended func()) {
 		defer g.mu.Unlock()
 		g.running = running
 		g.stopTimer()
-		g.readyStandbys()
 	}
 	set(true)
 	return func() { set(false) }
-}
-
-// readyStandbys starts the standbys before there is a result, so that a kill never finds one starting.
-func (g *Gate) readyStandbys() {
-	for _, s := range g.streams {
-		if g.closed && g.running {
-			s.standby.start()
-		}
-	}
 }
 
 // CanDiscard reports whether nothing of this attempt's result has been shown, and no question asked.
@@ -157,7 +147,6 @@ func (g *Gate) forgetHeld() {
 func (g *Gate) beginAttempt() {
 	g.discarded = false
 	g.forgetHeld()
-	g.readyStandbys()
 	for _, s := range g.streams {
 		s.spacing, s.partial, s.section, s.inSettings = nil, nil, section{}, false
 		s.repeats = maps.Clone(s.shown)

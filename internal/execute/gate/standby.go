@@ -22,9 +22,12 @@ type standby struct {
 
 func (s *standby) keep(text []byte) { s.pending = append(s.pending, text...) }
 
-// flush hands over what keep was given.
+// flush hands over what keep was given. The process starts only now, so a run that passes pays nothing for it.
 func (s *standby) flush() {
-	if len(s.pending) > 0 && s.cmd != nil {
+	if len(s.pending) == 0 {
+		return
+	}
+	if s.start(); s.cmd != nil {
 		_, _ = s.input.Write(s.pending)
 	}
 	s.pending = nil

@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 	"github.com/tfwrap/tfwrap/internal/terraform/tfstate"
 )
 
@@ -20,9 +20,9 @@ var ErrNoSuchItem = errors.New("no open item has the ID")
 const Dismissed = "dismissed"
 
 // IsID reports whether text has the form of an ID, an item's or a run's.
-func IsID(text string) bool { return idForm.MatchString(text) }
+func IsID(text string) bool { return idForm().MatchString(text) }
 
-var idForm = regexp.MustCompile(`^([0-9a-f]{8}|[a-z-]*\d{8}-\d{6}-[0-9a-z-]+)$`)
+var idForm = text.Pattern(`^([0-9a-f]{8}|[a-z-]*\d{8}-\d{6}-[0-9a-z-]+)$`)
 
 // Entry is an open item as `tfwrap recover` lists it.
 type Entry struct {

@@ -3,20 +3,20 @@ package recovery
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/tfwrap/tfwrap/internal/record/report"
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
 
 var (
 	// Terraform's http backend may print the asker's own Lock Info, and only this of the holder's.
-	httpHolder = regexp.MustCompile(`already locked: ID=(\S+)`)
-	lockInfo   = regexp.MustCompile(`Lock Info: ID: (\S+) .*?Operation: (\S*) Who: .*?@(\S+) Version: .*?Created: (\S+ \S+ \S+)`)
+	httpHolder = text.Pattern(`already locked: ID=(\S+)`)
+	lockInfo   = text.Pattern(`Lock Info: ID: (\S+) .*?Operation: (\S*) Who: .*?@(\S+) Version: .*?Created: (\S+ \S+ \S+)`)
 	// plainLockID is one that can stand in a command as it is.
-	plainLockID = regexp.MustCompile(`^\w[\w./-]*$`)
+	plainLockID = text.Pattern(`^\w[\w./-]*$`)
 )
 
 // heldLock is what Terraform said of a lock that it could not get.
@@ -29,11 +29,11 @@ type heldLock struct {
 func readLock(message string) heldLock {
 	message = strings.Join(strings.Fields(strings.ReplaceAll(message, "│", "")), " ")
 	var lock heldLock
-	if m := lockInfo.FindStringSubmatch(message); m != nil {
+	if m := lockInfo().FindStringSubmatch(message); m != nil {
 		lock = heldLock{id: m[1], operation: m[2], host: m[3]}
 		lock.created, _ = time.Parse("2006-01-02 15:04:05 -0700", m[4])
 	}
-	if m := httpHolder.FindStringSubmatch(message); m != nil && m[1] != lock.id {
+	if m := httpHolder().FindStringSubmatch(message); m != nil && m[1] != lock.id {
 		return heldLock{id: m[1]}
 	}
 	return lock
@@ -52,7 +52,7 @@ func (h holder) took(lock heldLock) bool {
 // after End. chdir is the option that the user's command had, or "".
 func (t *Trail) ExplainLock(finding *report.Finding, chdir string) {
 	lock := readLock(t.lockError)
-	if !plainLockID.MatchString(lock.id) {
+	if !plainLockID().MatchString(lock.id) {
 		return
 	}
 	here := t.start.Location
@@ -101,7 +101,7 @@ func (t *Trail) unlockCommand(chdir, id string) string {
 
 // quote makes text one word for a shell.
 func quote(text string) string {
-	if plainLockID.MatchString(text) {
+	if plainLockID().MatchString(text) {
 		return text
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"

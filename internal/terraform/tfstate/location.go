@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/tfwrap/tfwrap/internal/sys/files"
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
 
 // Location identifies one state: a backend and a workspace. It is made of the settings that say where
@@ -74,7 +74,7 @@ func Unit(dir string) string {
 }
 
 // origin finds the last two parts of the origin's address, which leaves out any credentials.
-var origin = regexp.MustCompile(`(?m)^\[remote "origin"\][^\[]*?^\s*url\s*=\s*\S*[/:]([^/:@\s]+/[^/:@\s]+?)(?:\.git)?/?\s*$`)
+var origin = text.Pattern(`(?m)^\[remote "origin"\][^\[]*?^\s*url\s*=\s*\S*[/:]([^/:@\s]+/[^/:@\s]+?)(?:\.git)?/?\s*$`)
 
 func (p Project) place() Place {
 	place := Place{Repo: p.Repo, Dir: files.Physical(Unit(p.dir()))}
@@ -85,7 +85,7 @@ func (p Project) place() Place {
 	place.Dir, _ = filepath.Rel(place.Root, place.Dir)
 	if place.Repo == "" {
 		config, _ := os.ReadFile(filepath.Join(p.Root, ".git", "config"))
-		if found := origin.FindSubmatch(config); found != nil {
+		if found := origin().FindSubmatch(config); found != nil {
 			place.Repo = string(found[1])
 		}
 	}

@@ -6,11 +6,11 @@ import (
 	"maps"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tfwrap/tfwrap/internal/sys/environ"
+	"github.com/tfwrap/tfwrap/internal/sys/text"
 )
 
 const defaultWorkspace = "default"
@@ -117,8 +117,8 @@ func hostOf(endpoint string) string {
 }
 
 var (
-	namingParameter     = regexp.MustCompile(`(?i)^(state|name|id|project|env|environment|workspace|stack|path|file)$`)
-	credentialParameter = regexp.MustCompile(`(?i)token|secret|pass|auth|credential|signature|api.?key|^sig$|^x-(amz|goog)-`)
+	namingParameter     = text.Pattern(`(?i)^(state|name|id|project|env|environment|workspace|stack|path|file)$`)
+	credentialParameter = text.Pattern(`(?i)token|secret|pass|auth|credential|signature|api.?key|^sig$|^x-(amz|goog)-`)
 )
 
 // httpAddress leaves out the credentials in a URL. A parameter that may be one counts as the server's.
@@ -130,16 +130,16 @@ func httpAddress(raw string) address {
 	a := address{name: []string{hostOf(raw), path.Clean("/" + parsed.Path)}}
 	query := parsed.Query()
 	for _, name := range slices.Sorted(maps.Keys(query)) {
-		if namingParameter.MatchString(name) {
+		if namingParameter().MatchString(name) {
 			a.hidden = append(a.hidden, name, query.Get(name))
-		} else if !credentialParameter.MatchString(name) {
+		} else if !credentialParameter().MatchString(name) {
 			a.server = append(a.server, name, query.Get(name))
 		}
 	}
 	return a
 }
 
-var connectionSetting = regexp.MustCompile(`(\w+)\s*=\s*(?:'((?:[^'\\]|\\.)*)'|(\S*))`)
+var connectionSetting = text.Pattern(`(\w+)\s*=\s*(?:'((?:[^'\\]|\\.)*)'|(\S*))`)
 
 // database returns the server and the database of a PostgreSQL connection string, in either syntax.
 func database(s settings) []string {
@@ -149,7 +149,7 @@ func database(s settings) []string {
 		given["host"], given["port"] = cmp.Or(parsed.Hostname(), parsed.Query().Get("host")), parsed.Port()
 		given["dbname"] = strings.TrimPrefix(parsed.Path, "/")
 	} else {
-		for _, setting := range connectionSetting.FindAllStringSubmatch(connection, -1) {
+		for _, setting := range connectionSetting().FindAllStringSubmatch(connection, -1) {
 			given[setting[1]] = setting[2] + setting[3]
 		}
 	}

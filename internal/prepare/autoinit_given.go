@@ -8,7 +8,9 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclparse"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfwrap/tfwrap/internal/sys/nesting"
 	"github.com/tfwrap/tfwrap/internal/terraform"
 	"github.com/tfwrap/tfwrap/internal/terraform/args"
 	"github.com/tfwrap/tfwrap/internal/terraform/module"
@@ -53,12 +55,16 @@ func givenBackend(p Project) (g given) {
 // read adds the settings of a file, and returns its content. Init says what is wrong with a bad one.
 func (g *given) read(p Project, path string) []byte {
 	content, err := module.ReadFile(path)
-	parse := hclparse.NewParser().ParseHCL
+	parse, tooDeep := hclparse.NewParser().ParseHCL, nesting.TooDeep(content, hclsyntax.LexConfig)
 	if strings.HasSuffix(path, ".json") {
-		parse = hclparse.NewParser().ParseJSON
+		parse, tooDeep = hclparse.NewParser().ParseJSON, nesting.JSONTooDeep(content)
+	}
+	if err != nil || tooDeep { // the CLI may still read it, so nothing proves it unchanged
+		g.unread, g.varies = true, true
+		return content
 	}
 	file, diags := parse(content, path)
-	if err != nil || diags.HasErrors() {
+	if diags.HasErrors() {
 		g.unread = true
 		return content
 	}

@@ -79,7 +79,7 @@ const (
 	undone
 )
 
-// useOwnInit says what the job's own init step has done. It answers JustRan once for each such step.
+// useOwnInit says what the job's own init step has done. It answers justRan once for each such step.
 func useOwnInit(p Project, job string) ownInit {
 	own, record := readStamp(p.DataDir, job), recordDigest(p.DataDir)
 	if own.Job != job {
